@@ -1,0 +1,60 @@
+"""The bundled tables, as data/catalogue.toml lists them."""
+
+import tomllib
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from dtree.errors import DataError
+from dtree.paths import DATA_DIR
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What is known about a bundled table without reading it."""
+
+    name: str
+    title: str
+    description: str
+    source: str
+    licence: str
+    task: Literal["classification", "regression"]
+    target: str
+    is_textbook: bool = False  # Tiny: train on every row, so that the tree is the book's.
+    plane: tuple[str, str] | None = None  # Two numeric features that make a good picture.
+
+
+def _describe(name: str, entry: dict[str, Any]) -> Dataset:
+    fields = {key: value for key, value in entry.items() if key != "categories"}
+    if "plane" in fields:
+        fields["plane"] = tuple(fields["plane"])
+    return Dataset(name=name, **fields)
+
+
+_CATALOGUE = tomllib.loads((DATA_DIR / "catalogue.toml").read_text(encoding="utf-8"))
+DATASETS: dict[str, Dataset] = {name: _describe(name, entry) for name, entry in _CATALOGUE.items()}
+
+
+def load_frame(name: str) -> pd.DataFrame:
+    """A bundled table, target last. Nominal columns are Categorical, in declared order."""
+    if name not in DATASETS:
+        raise DataError(f"There is no dataset named {name!r}. Choose from: {', '.join(DATASETS)}.")
+    declared: dict[str, list[str]] = _CATALOGUE[name].get("categories", {})
+    frame = pd.read_csv(
+        DATA_DIR / f"{name}.csv",
+        dtype=dict.fromkeys(declared, "str"),  # Else "true" and "false" would become booleans.
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    for column in frame.select_dtypes(exclude="number").columns:
+        frame[column] = pd.Categorical(frame[column], categories=declared.get(column))
+    return frame
+
+
+def load_dataset(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """The features X and the target y of a bundled table, such as "iris" or "loan"."""
+    X = load_frame(name)
+    y = X.pop(DATASETS[name].target)
+    return X, y
