@@ -46,7 +46,6 @@ def load_frame(name: str) -> pd.DataFrame:
         dtype=dict.fromkeys(declared, "str"),  # Else "true" and "false" would become booleans.
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     for column in frame.select_dtypes(exclude="number").columns:
         frame[column] = pd.Categorical(frame[column], categories=declared.get(column))
