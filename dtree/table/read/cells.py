@@ -1,0 +1,74 @@
+"""The form every format is brought to before its columns get their types."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from dtree.table.read.options import ColumnType, ReadOptions
+from dtree.table.read.size import check_shape
+
+HEAD_ROWS = 200  # the layout is worked out from this many rows
+BATCH_ROWS = 5_000
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass
+class RawColumn:
+    name: str
+    cells: pa.Array  # trimmed text with "" for a blank, or values that the file itself typed
+    declared: ColumnType | None = None
+    categories: tuple[str, ...] = ()  # in declared order
+
+
+@dataclass
+class RawTable:
+    columns: list[RawColumn]
+    format: str
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+    target_position: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def trim(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim_whitespace(cells)
+
+
+def as_mask(flags: pa.Array) -> Mask:
+    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(cells: pa.Array, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def among(cells: pa.Array, words: Iterable[str]) -> Mask:
+    return as_mask(pc.is_in(cells, pa.array(list(words), pa.string())))
+
+
+def spread(cells: pa.Array, size: int = 200) -> pa.Array:
+    """A sample from the whole length of a column, since files are often sorted."""
+    if len(cells) <= size:
+        return cells
+    return cells.take(np.linspace(0, len(cells) - 1, size).astype(np.int64))
+
+
+def to_columns(rows: Iterable[Sequence[str]]) -> list[pa.Array]:
+    """Turn rows into trimmed columns, padding short rows. Batches keep few Python strings alive."""
+    remaining = iter(rows)
+    chunks: list[list[pa.Array]] = []
+    n_rows = 0
+    while batch := list(islice(remaining, BATCH_ROWS)):
+        width = max(len(chunks), *map(len, batch))
+        check_shape(n_rows + len(batch), width, spare_rows=HEAD_ROWS)
+        chunks += [[pa.repeat("", n_rows)] for _ in range(width - len(chunks))]
+        for column, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
+            column.append(pa.array(cells or [""] * len(batch), pa.string()))
+        n_rows += len(batch)
+    return [trim(pa.concat_arrays(column)) for column in chunks]

@@ -1,0 +1,77 @@
+"""Tell a file's format from its content, and hand it to that format's reader."""
+
+import gzip
+import io
+import zipfile
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from dtree.errors import DataError
+from dtree.table import limits
+from dtree.table.read.arff import is_arff, read_arff
+from dtree.table.read.cells import RawTable
+from dtree.table.read.delimited import read_delimited
+from dtree.table.read.options import ReadOptions
+from dtree.table.read.orange import is_orange, read_orange
+from dtree.table.read.parquet import read_parquet
+from dtree.table.read.size import check_bytes
+from dtree.table.read.text import SUPPORTED, decode, tidy
+from dtree.table.read.wording import examples
+from dtree.table.read.workbook import check_extent, read_workbook
+
+_ZIP, _GZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+_UNPACKED = "Unpacked, the file"
+
+
+def read_bytes(data: bytes, options: ReadOptions, unpacked: bool = False) -> RawTable:
+    check_bytes(len(data), _UNPACKED if unpacked else "The file")
+    if not data:
+        raise DataError("The file is empty.")
+    if data.startswith(_PARQUET):
+        return read_parquet(data, options)
+    if data.startswith(_OLD_OFFICE):
+        return read_workbook(data, "XLS", options)
+    if data.startswith(_ZIP):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        check_bytes(sum(member.file_size for member in archive.infolist()), _UNPACKED)
+        if any(name.startswith("xl/") for name in archive.namelist()):
+            check_extent(archive)
+            return read_workbook(data, "XLSX", options)
+        return _read_unpacked(_only_member(archive), options, unpacked)
+    if data.startswith(_GZIP):
+        inner = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
+        return _read_unpacked(inner, options, unpacked)
+    text, encoding = decode(data, options.encoding)
+    return read_text(text, replace(options, encoding=encoding))
+
+
+def read_text(text: str, options: ReadOptions) -> RawTable:
+    data = tidy(text)
+    options = replace(options, sheet=None)
+    if is_arff(data):
+        return read_arff(data, options)
+    if options.header is not False and options.separator in (None, "\t") and is_orange(data):
+        return read_orange(data, options)
+    return read_delimited(data, options)
+
+
+def _read_unpacked(data: bytes, options: ReadOptions, nested: bool) -> RawTable:
+    if nested:
+        raise DataError("The file is an archive inside an archive. Unpack it first.")
+    return read_bytes(data, options, unpacked=True)
+
+
+def _only_member(archive: zipfile.ZipFile) -> bytes:
+    names = [
+        member.filename
+        for member in archive.infolist()
+        if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
+    ]
+    if {"[Content_Types].xml", "mimetype"} & set(names):
+        raise DataError(f"The file is an office document, but not an Excel workbook. {SUPPORTED}")
+    if len(names) != 1:
+        raise DataError(
+            f"The archive holds {len(names):,} files ({examples(names)}). Unpack it and choose one."
+        )
+    with archive.open(names[0]) as member:
+        return member.read(limits.MAX_BYTES + 1)

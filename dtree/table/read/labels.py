@@ -1,0 +1,75 @@
+"""Text columns as categories, with spellings of one label merged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from dtree.table.read.cells import Mask, as_mask
+from dtree.table.read.wording import count, quote
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """A column as its distinct texts, so that each is examined once however often it occurs."""
+
+    texts: pa.Array
+    codes: NDArray[np.intp]  # for each row, its position in texts
+    counts: NDArray[np.intp]  # for each text, its number of rows
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> "Distinct":
+        encoded = cells.dictionary_encode()
+        codes = encoded.indices.to_numpy().astype(np.intp)
+        return cls(encoded.dictionary, codes, np.bincount(codes))
+
+    def rows(self, chosen: Mask) -> int:
+        return int(self.counts[chosen].sum())
+
+    def some(self, chosen: Mask) -> list[str]:
+        """Enough of the chosen texts for a note."""
+        return list(self.texts.filter(chosen)[:4].to_pylist())
+
+
+def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | None]:
+    """Give labels that differ only in case or spacing their commonest spelling."""
+    keys = pc.utf8_lower(column.texts)
+    if not pc.all(pc.string_is_ascii(keys)).as_py():
+        keys = pc.replace_substring_regex(pc.utf8_normalize(keys, "NFC"), r"\p{Zs}", " ")
+    # "1 23" is not "12 3", so a space between digits is marked before spaces are removed.
+    keys = pc.replace_substring_regex(keys, r"(\d) +(\d)", "\\1\x1f\\2")
+    groups = pc.replace_substring(keys, " ", "").dictionary_encode()
+    if len(groups.dictionary) == len(keys):
+        return column, None
+    group = groups.indices.to_numpy()
+    commonest_first = np.argsort(-column.counts, kind="stable")
+    _, first = np.unique(group[commonest_first], return_index=True)
+    leaders = commonest_first[first]
+    changed = leaders[group] != np.arange(len(group))
+    changed &= ~missing
+    if not changed.any():
+        return column, None
+    example = int(np.argmax(changed))
+    old, new = column.texts.take([example, int(leaders[group[example]])]).to_pylist()
+    note = (
+        f"merged labels that differ only in case or spacing in "
+        f"{count(column.rows(changed), 'cell')}, such as {quote(old)} into {quote(new)}."
+    )
+    codes = group[column.codes].astype(np.intp)
+    return Distinct(column.texts.take(leaders), codes, np.bincount(codes)), note
+
+
+def to_categorical(column: Distinct, missing: Mask, declared: Sequence[str] = ()) -> pd.Categorical:
+    """Declared categories come first, used or not; the others follow, sorted."""
+    known = pa.array(list(dict.fromkeys(declared)), pa.string())
+    place = pc.index_in(column.texts, known)
+    others = np.flatnonzero(as_mask(place.is_null()) & ~missing)
+    others = others[pc.sort_indices(column.texts.take(others)).to_numpy()]
+    code_of_text = np.where(missing, -1, place.fill_null(-1).to_numpy())
+    code_of_text[others] = len(known) + np.arange(len(others))
+    categories = pd.Index(pa.concat_arrays([known, column.texts.take(others)]).to_pandas())
+    return pd.Categorical.from_codes(code_of_text[column.codes], categories=categories)

@@ -1,0 +1,59 @@
+"""What a caller may override, and what the reader hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import pandas as pd
+
+from dtree.errors import DataError
+
+ColumnType = Literal["number", "category", "date"]
+COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for the reader. None means detect."""
+
+    sheet: str | None = None
+    header: bool | None = None
+    separator: str | None = None  # " " stands for any run of spaces and tabs
+    encoding: str | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    missing: tuple[str, ...] | None = None  # missing in every column, beside blank and "?"
+    types: Mapping[str, ColumnType] | tuple[tuple[str, ColumnType], ...] | None = None
+
+    def __post_init__(self) -> None:
+        # Lists and dicts are convenient to pass, but a cache key has to be hashable.
+        if self.types is not None:
+            object.__setattr__(self, "types", tuple(self.column_types.items()))
+        if self.missing is not None:
+            markers = [self.missing] if isinstance(self.missing, str) else self.missing
+            object.__setattr__(self, "missing", tuple(str(marker).strip() for marker in markers))
+        if self.header is not None and not isinstance(self.header, bool):
+            raise DataError(f"header is True, False or None, not {self.header!r}.")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise DataError(f"The separator is one character, such as ';', not {self.separator!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise DataError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
+        for name, kind in self.column_types.items():
+            if kind not in COLUMN_TYPES:
+                raise DataError(f"Column {name!r} can be number, category or date, not {kind!r}.")
+
+    @property
+    def column_types(self) -> dict[str, ColumnType]:
+        return dict(self.types or ())
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, and the account of how it was read."""
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...]
+    format: str
+    options: ReadOptions  # as used; `types` holds only the overrides
+    sheets: tuple[str, ...] = ()
+    declared_target: str | None = None
