@@ -16,8 +16,18 @@ from dtree.table.limits import MAX_CLASSES
 Task = Literal["classification", "regression"]
 
 # The surest first: Titanic has both "survived" and a passenger "class".
-_TARGET_NAMES = ("target", "survived", "label", "class", "diagnosis", "outcome", "churn", "species")
-_TARGET_NAMES += ("标签", "类别")
+_TARGET_NAMES = (
+    "target",
+    "survived",
+    "label",
+    "class",
+    "diagnosis",
+    "outcome",
+    "churn",
+    "species",
+    "标签",
+    "类别",
+)
 _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$|编号|序号|学号|編號|序號"
 )

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
+from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -37,11 +39,37 @@ class RawTable:
 
 
 def trim(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim_whitespace(cells)
+    # As signed bytes, whitespace and all that is not ASCII sort at or below the space.
+    letters = np.frombuffer(cells.buffers()[2] or b"", np.int8)
+    return pc.utf8_trim_whitespace(cells) if letters.min(initial=127) <= ord(" ") else cells
+
+
+def same_looking(texts: pa.Array) -> pa.Array:
+    """Drop differences nobody can see: kinds of space, and how an accent is stored."""
+    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        return texts
+    texts = pc.replace_substring_regex(texts, r"[\x{200B}\x{FEFF}]", "")
+    return _normalized(pc.replace_substring_regex(texts, r"\p{Zs}", " "), "NFC")
+
+
+def plain_forms(texts: pa.Array) -> pa.Array:
+    """Full-width digits and letters, as Chinese and Japanese keyboards type them, made plain."""
+    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        return texts
+    wide = matches(texts, r".*[\x{FF01}-\x{FF5E}].*")
+    return pc.if_else(wide, _normalized(texts, "NFKC"), texts) if wide.any() else texts
+
+
+def _normalized(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
+    return pa.array([normalize(form, text) for text in texts.to_pylist()], pa.string())
+
+
+def is_filled(cells: pa.Array) -> Mask:
+    return np.asarray(pc.binary_length(cells).to_numpy() > 0)
 
 
 def as_mask(flags: pa.Array) -> Mask:
-    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -56,7 +84,7 @@ def spread(cells: pa.Array, size: int = 200) -> pa.Array:
     """A sample from the whole length of a column, since files are often sorted."""
     if len(cells) <= size:
         return cells
-    return cells.take(np.linspace(0, len(cells) - 1, size).astype(np.int64))
+    return cells.take(np.arange(size) * (len(cells) - 1) // (size - 1))
 
 
 def to_columns(rows: Iterable[Sequence[str]]) -> list[pa.Array]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dtree.errors import DataError
 from dtree.table.read import dates, numbers
-from dtree.table.read.cells import Mask, RawColumn, RawTable, among, matches, spread
+from dtree.table.read.cells import Mask, RawColumn, RawTable, among, matches, plain_forms, spread
 from dtree.table.read.labels import Distinct, merge_spellings, to_categorical
 from dtree.table.read.options import ColumnType, ReadOptions
 from dtree.table.read.wording import count, examples, quote
@@ -29,7 +29,8 @@ class ColumnTyper:
         self.notes: list[str] = []
         self.missing = {"", "?", *(self.options.missing or ())}
         self.markers_in_use: set[str] = set()
-        texts = [spread(raw.cells) for raw in table.columns if pa.types.is_string(raw.cells.type)]
+        size = max(10, min(200, 10_000 // len(table.columns)))
+        texts = [spread(raw.cells, size) for raw in table.columns if raw.cells.type == pa.string()]
         sample = pa.concat_arrays([pa.array([], pa.string()), *texts])
         # Only delimited text is written in a locale; other formats store numbers with a point.
         evident = numbers.evident_decimal(sample) if self.options.separator else "."
@@ -69,6 +70,8 @@ class ColumnTyper:
             if kind in (None, stored) and not self.options.missing:
                 return self._finite(raw, cells.to_numpy(zero_copy_only=False))
             cells = cells.cast(pa.string()).fill_null("")
+        if kind in (None, "date") and (moments := dates.parse_iso(cells)) is not None:
+            return moments
         if kind in (None, "number") and (plain := self._plain(raw, cells)) is not None:
             return plain
         column = Distinct.of(cells)
@@ -79,7 +82,9 @@ class ColumnTyper:
             self._note_missing(raw, column, blank)
             return np.full(len(cells), np.nan, "datetime64[us]" if kind == "date" else "float64")
         marker = among(pc.utf8_lower(column.texts), numbers.MARKERS) & ~blank
-        sample = spread(column.texts.filter(~blank & ~marker))
+        # Sampling rows rather than distinct texts keeps a few odd words from outvoting 0 and 1.
+        rows = spread(pa.array(column.codes[~(blank | marker)[column.codes]]))
+        sample = plain_forms(column.texts.take(rows))
         for wanted, pattern, parse in (
             ("number", numbers.ANY_NUMBER, self._numbers),
             ("date", dates.ANY_DATE, self._dates),
@@ -87,34 +92,32 @@ class ColumnTyper:
             if kind == wanted or (
                 kind is None and 2 * matches(sample, pattern).sum() > len(sample)
             ):
-                values, remarks = parse(column.texts, blank)
+                values, remarks = parse(plain_forms(pc.if_else(blank, "", column.texts)))
                 if self._accept(raw, column, ~pd.isna(values), blank | marker, wanted, bool(kind)):
                     self.markers_in_use.update(column.texts.filter(marker).to_pylist())
                     self._note_missing(raw, column, blank | marker)
                     for remark in remarks:
                         self._note(raw, remark)
-                    return self._finite(raw, values[column.codes])
+                    return _whole_if_exact(self._finite(raw, values[column.codes]), column.texts)
         return column
 
     def _plain(self, raw: RawColumn, cells: pa.Array) -> Values | None:
         """Most number columns need nothing but a cast."""
-        sample = spread(cells)
-        sample = sample.filter(~among(sample, self.missing | {"NA"}))
-        if not len(sample) or not matches(sample, numbers.PLAIN_NUMBER).all():
+        values = numbers.parse_plain(cells, self.missing | {"NA"}, self.decimal or ".")
+        if values is None:
             return None
-        values = numbers.parse_plain(cells, self.missing | {"NA"})
-        if values is None or (self.decimal == "," and pa.types.is_floating(values.type)):
-            return None
+        sample = spread(cells, 30).to_pylist()
+        if self.decimal == "," and (commas := [cell for cell in sample if "," in cell]):
+            self._note(raw, f"read the comma in values such as {quote(commas[0])} as decimal.")
         if values.null_count:
             absent = Distinct.of(cells.filter(values.is_null()))
             self.markers_in_use.update(set(absent.texts.to_pylist()) - self.missing)
             self._note_missing(raw, absent, np.ones(len(absent.texts), bool))
-        if padded := sample.filter(matches(sample, r"0\d+"))[:1].to_pylist():
+        if padded := [cell for cell in sample if cell[:1] == "0" and cell[1:].isdecimal()]:
             self._note(raw, f"read as numbers, so {quote(padded[0])} loses its leading zeros.")
         return np.array(values.to_numpy(zero_copy_only=False))
 
-    def _numbers(self, texts: pa.Array, blank: Mask) -> tuple[Values, list[str]]:
-        texts = pc.if_else(blank, "", texts)
+    def _numbers(self, texts: pa.Array) -> tuple[Values, list[str]]:
         sure = self.options.decimal or numbers.evident_decimal(texts)
         # Spreadsheets separate by semicolons where the comma is the decimal mark.
         european = self.options.separator == ";" and not matches(texts, r".*\d\.\d.*").any()
@@ -133,8 +136,7 @@ class ColumnTyper:
             remark += f" It mixes {examples(units)}; nothing was converted."
         return values, [remark]
 
-    def _dates(self, texts: pa.Array, blank: Mask) -> tuple[Values, list[str]]:
-        texts = pc.if_else(blank, "", texts)
+    def _dates(self, texts: pa.Array) -> tuple[Values, list[str]]:
         found = dates.parse_dates(texts, self.options.day_first, self.day_first)
         remarks = ["times with a time zone were converted to UTC."] if found.zoned else []
         if found.guessed_from:
@@ -159,8 +161,8 @@ class ColumnTyper:
             slips = n_stray <= max(2, n_read / 20) or (stray.sum() <= 3 and n_stray < n_read)
         else:
             is_range = matches(column.texts.filter(stray), r".*\d.*|(?i:more)").any()
-            rare = n_stray <= max(1, n_read / 50) and n_read >= 4 and read.sum() > 2
-            slips = rare and (kind == "date" or not is_range)
+            are_codes = matches(column.texts.filter(read), r"-?\d\d?").all()
+            slips = n_stray <= max(1, n_read / 50) and n_read >= 4 and not (is_range and are_codes)
         if forced or slips:
             self._note(raw, f"read {count(n_stray, 'cell')} with no {kind} as missing: {shown}.")
         elif n_read > n_stray:
@@ -208,3 +210,10 @@ class ColumnTyper:
                 self._note(raw, note)
         declared = [label for label in raw.categories if label not in markers]
         return to_categorical(column, missing, declared)
+
+
+def _whole_if_exact(values: Values, texts: pa.Array) -> Values:
+    """1,200 and $5 give the same whole numbers as 1200 and 5."""
+    if values.dtype.kind != "f" or not ((values % 1 == 0) & (np.abs(values) < 2**53)).all():
+        return values
+    return values if matches(texts, r".*\d[.,]0").any() else values.astype(np.int64)

@@ -1,5 +1,6 @@
 """Dates in their common spellings, rewritten as ISO 8601 and parsed in one call."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,16 @@ def evident_day_first(texts: pa.Array) -> bool | None:
     first = int(matches(texts, above_twelve).sum())
     second = int(matches(texts, rf"\d+[-/.]{above_twelve}").sum())
     return None if first == second else first > second
+
+
+def parse_iso(cells: pa.Array) -> NDArray[np.datetime64] | None:
+    """The quick way for a column of ISO dates with no blanks; None for any other."""
+    if not re.fullmatch(_ISO, cells[0].as_py()):
+        return None
+    try:
+        return np.array(cells.cast(pa.timestamp("us")))
+    except pa.ArrowInvalid:
+        return None
 
 
 def parse_dates(texts: pa.Array, day_first: bool | None, likely: bool | None) -> Dates:

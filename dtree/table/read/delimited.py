@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from dtree.errors import DataError
+from dtree.table import limits
 from dtree.table.read.cells import HEAD_ROWS, RawTable, to_columns, trim
 from dtree.table.read.grid import table_from_grid, title_note
 from dtree.table.read.header import first_table_row
@@ -22,6 +23,7 @@ from dtree.table.read.wording import count
 
 HEAD_BYTES = 1_000_000
 _FORMATS = {"\t": "TSV", " ": "space-separated text"}
+_UNEVEN_GAPS = (b"  ", b"\t", b"\n ", b" \n", "\u3000".encode())
 _END = "\x00"  # a last line that goes missing only if an open quote swallows it
 
 
@@ -90,11 +92,13 @@ def _open_quote(line: int) -> DataError:
 def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | None:
     """Arrow's parser, for the usual file of one full row a line. None for any other."""
     n_lines = body.count(b"\n")
-    if b"\n\n" not in body:
-        check_shape(n_lines if b'"' not in body else 0, width, spare_rows=HEAD_ROWS)
-    if not separator.isascii() or (b'"' in body and separator != " " and b' "' in body):
+    if n_lines > limits.MAX_ROWS + HEAD_ROWS or n_lines * width > limits.MAX_CELLS:
+        if b"\n\n" in body or b'"' in body:
+            return None  # there may be fewer rows than lines, so they are counted one by one
+        check_shape(n_lines, width)
+    if not separator.isascii() or (b'"' in body and f'{separator} "'.encode() in body):
         return None  # Arrow takes a quote after padding for part of the value
-    if separator == " " and any(gap in body for gap in (b"  ", b"\t", "\u3000".encode())):
+    if separator == " " and any(gap in body for gap in _UNEVEN_GAPS):
         return None
     names = [str(index) for index in range(width)]
     try:
@@ -108,7 +112,10 @@ def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | 
         return None
     if table.num_rows != n_lines or table.column(width - 1)[-1].as_py().endswith("\n"):
         return None
-    return [trim(column.combine_chunks()) for column in table.columns]
+    # Letting go of each column once it is joined keeps one copy of the file in memory, not two.
+    pieces = table.columns
+    del table
+    return [trim(pieces.pop(0).combine_chunks()) for _ in range(width)]
 
 
 def checked_rows(
@@ -126,13 +133,16 @@ def checked_rows(
     row: list[str] = []
     line = next_line = n_above + 1
     last_named = width - 1
+    was_empty = False
     try:
         for row in split_rows(lines, separator):
             line, next_line = next_line, n_above + lines.n_read + 1
             if row == [_END] or not any(row):
-                if row != [_END] and len(row) > 1:
+                if row != [_END] and not was_empty:  # a run of empty lines is one gap
                     yield []
+                was_empty = True
                 continue
+            was_empty = False
             if next_line > line + 1:
                 spanning.append(line)
             if line == n_above + 1 and starts_with_header:

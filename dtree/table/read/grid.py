@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from dtree.errors import DataError
-from dtree.table.read.cells import HEAD_ROWS, Mask, RawColumn, RawTable, as_mask, matches
-from dtree.table.read.header import has_header
+from dtree.table.read.cells import HEAD_ROWS, Mask, RawColumn, RawTable, as_mask, is_filled, matches
+from dtree.table.read.header import has_header, has_units_row
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.wording import count, examples, quote
 
 MAX_FOOTER_ROWS = 10
+HEAD_CELLS = 10_000
 _TOTAL = r"(?i:(?:grand )?totals?|sum|合计|总计|合計|總計|summe|gesamt):?"
 
 
@@ -29,22 +32,27 @@ def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions
     notes: list[str] = []
     filled = np.zeros(len(grid[0]) if grid else 0, np.int32)
     for cells in grid:
-        filled += as_mask(pc.not_equal(cells, ""))
+        filled += is_filled(cells)
     if not filled.any():
         raise DataError("The file is empty: none of its cells holds anything.")
     keep = filled > 0
     used = np.flatnonzero(keep)
-    if n_empty := int(used[-1] - used[0] + 1 - len(used)):
-        notes.append(f"Skipped {count(n_empty, 'empty row')}.")
-    head = [cells.take(used[:HEAD_ROWS]).to_pylist() for cells in grid]
+    if n_gaps := int((np.diff(used) > 1).sum()):
+        notes.append(f"Skipped empty rows in {count(n_gaps, 'place')}.")
+    top_rows = pa.array(used[: min(HEAD_ROWS, max(10, HEAD_CELLS // len(grid)))])
+    head = [cells.take(top_rows).to_pylist() for cells in grid]
     header = has_header(head) if options.header is None else options.header
     names = [column[0] if header else "" for column in head]
     if header:
         keep[used[0]] = False
         repeats = _rows_equal_to(names, grid) & keep
-        if repeats.any() and options.header is None and len(grid) > 1:
+        if repeats.any() and len(grid) > 1:
             keep &= ~repeats
             notes.append(f"Skipped {count(int(repeats.sum()), 'row')} repeating the header.")
+        if has_units_row(head) and keep[used[1]]:
+            keep[used[1]] = False
+            units = [column[1] for column in head if column[1]]
+            notes.append(f"Skipped the row of units below the header: {examples(units)}.")
     elif options.header is None:
         notes.append("The first row looks like data, so the columns are named by their number.")
     remarks = _remarks(grid, filled) & keep
@@ -73,19 +81,20 @@ def _rows_equal_to(names: Sequence[str], grid: list[pa.Array]) -> Mask:
     return same
 
 
-def _remarks(grid: list[pa.Array], filled: np.ndarray) -> Mask:
+def _remarks(grid: list[pa.Array], filled: NDArray[np.int32]) -> Mask:
     """Comment lines anywhere, and the totals and lone notes that end a report."""
-    first = next(cells for cells in grid if pc.any(pc.not_equal(cells, "")).as_py())
+    first = next(cells for cells in grid if is_filled(cells).any())
     remarks = np.zeros(len(filled), bool)
     if filled.max() < 2:
         return remarks
-    alone = (filled == 1) & as_mask(pc.not_equal(first, ""))
+    alone = (filled == 1) & is_filled(first)
     remarks |= alone & as_mask(pc.starts_with(first, "#"))
     used = np.flatnonzero(filled)
+    last_full = np.flatnonzero(filled > 1)[-1]
     for row in used[:1:-1][:MAX_FOOTER_ROWS]:
         cell = first.slice(row, 1)
         is_total = matches(cell, _TOTAL)[0]
-        after_gap = (filled[used[~alone[used]][-1] : row] == 0).any()
+        after_gap = (filled[last_full:row] == 0).any()
         is_prose = matches(cell, r".*(?:[:\x{FF1A}]|\S \S+ \S).*")[0] and filled.max() > 2
         is_note = alone[row] and (after_gap or is_prose)
         if not (is_total or is_note or remarks[row]) or pc.index(first, cell[0]).as_py() != row:
@@ -98,10 +107,11 @@ def _without_empty(
     columns: list[RawColumn], options: ReadOptions, notes: list[str]
 ) -> list[RawColumn]:
     """A column with an overridden type stays: new rows may lack every value of a feature."""
-    kept, dropped = [], []
+    kept: list[RawColumn] = []
+    dropped: list[RawColumn] = []
     for column in columns:
         wanted = column.name in options.column_types
-        has_values = pc.any(pc.not_equal(column.cells, "")).as_py()
+        has_values = is_filled(column.cells).any()
         (kept if wanted or has_values else dropped).append(column)
     if dropped:
         names = [column.name for column in dropped if column.name]
@@ -112,7 +122,7 @@ def _without_empty(
 
 def name_columns(table: RawTable) -> None:
     """Give every column a name of its own."""
-    names = [" ".join(column.name.split()) for column in table.columns]
+    names = [" ".join(normalize("NFC", column.name).split()) for column in table.columns]
     reserved = set(names)
     copies: dict[str, int] = {}
     for number, (column, name) in enumerate(zip(table.columns, names, strict=True), 1):

@@ -1,6 +1,7 @@
 """Find where a table starts in a grid of cells, and whether its first row names the columns."""
 
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from statistics import median_high
 
 import numpy as np
@@ -17,6 +18,11 @@ _VALUE = f"{ANY_NUMBER}|{ANY_DATE}"
 
 def _are_values(cells: Sequence[str]) -> list[bool]:
     return list(matches(pa.array(cells, pa.string()), _VALUE))
+
+
+def _values_among(columns: Rows) -> set[str]:
+    cells = list({cell for column in columns for cell in column})
+    return set(compress(cells, _are_values(cells)))
 
 
 def _is_blank(cell: str) -> bool:
@@ -54,7 +60,7 @@ def first_table_row(rows: Rows) -> int:
 
 def _header_follows(rows: Rows, later: Sequence[int], n_cells: int) -> bool:
     """Whether a fuller row of words, with numbers under it, comes within a few rows."""
-    for index, below in zip(later[:5], later[1:], strict=False):
+    for index, below in pairwise(later[:6]):
         names = [cell.strip() for cell in rows[index] if not _is_blank(cell.strip())]
         if len(names) > n_cells:
             values = [cell.strip() for cell in rows[below]]
@@ -66,14 +72,14 @@ def has_header(columns: Sequence[Sequence[str]]) -> bool:
     """Names are words above numbers, or words that their own column does not repeat."""
     words_over_values = repeated = unrepeated = 0
     values_on_top: list[str] = []
+    values = _values_among(columns)
     for top, *below in columns:
         below = [cell for cell in below if not _is_blank(cell)]
         if _is_blank(top):
             continue
-        top_is_value, *below_are_values = _are_values([top, *below])
-        if top_is_value:
+        if top in values:
             values_on_top.append(top)
-        elif 2 * sum(below_are_values) > len(below):
+        elif 2 * sum(cell in values for cell in below) > len(below):
             words_over_values += 1
         elif top in below:
             repeated += 1
@@ -84,6 +90,23 @@ def has_header(columns: Sequence[Sequence[str]]) -> bool:
     if values_on_top:
         return not repeated and _count_up(values_on_top, columns)
     return repeated < unrepeated or _repeats_whole_row(columns)
+
+
+def has_units_row(columns: Rows) -> bool:
+    """A second row with no number in it, and a word where number columns should start."""
+    values = _values_among([column[1:5] for column in columns])
+    if len(columns[0]) < 4 or any(column[1] in values for column in columns):
+        return False
+    n_units = n_labels = 0
+    for _, unit, *below in columns:
+        known = [cell for cell in below[:3] if not _is_blank(cell)]
+        if unit in below and not _is_blank(unit):
+            return False
+        if not _is_blank(unit):
+            over_numbers = bool(known) and all(cell in values for cell in known)
+            n_units += over_numbers
+            n_labels += not over_numbers
+    return n_units > n_labels
 
 
 def _count_up(tops: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:

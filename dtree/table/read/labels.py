@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dtree.table.read.cells import Mask, as_mask
+from dtree.table.read.cells import Mask, as_mask, plain_forms, same_looking
 from dtree.table.read.wording import count, quote
 
 
@@ -24,8 +24,11 @@ class Distinct:
     @classmethod
     def of(cls, cells: pa.Array) -> "Distinct":
         encoded = cells.dictionary_encode()
-        codes = encoded.indices.to_numpy().astype(np.intp)
-        return cls(encoded.dictionary, codes, np.bincount(codes))
+        texts, codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)
+        if not (alike := same_looking(texts)).equals(texts):
+            encoded = alike.dictionary_encode()
+            texts, codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)[codes]
+        return cls(texts, codes, np.bincount(codes))
 
     def rows(self, chosen: Mask) -> int:
         return int(self.counts[chosen].sum())
@@ -37,11 +40,10 @@ class Distinct:
 
 def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | None]:
     """Give labels that differ only in case or spacing their commonest spelling."""
-    keys = pc.utf8_lower(column.texts)
-    if not pc.all(pc.string_is_ascii(keys)).as_py():
-        keys = pc.replace_substring_regex(pc.utf8_normalize(keys, "NFC"), r"\p{Zs}", " ")
+    keys = pc.utf8_lower(plain_forms(column.texts))
     # "1 23" is not "12 3", so a space between digits is marked before spaces are removed.
-    keys = pc.replace_substring_regex(keys, r"(\d) +(\d)", "\\1\x1f\\2")
+    if pc.match_substring_regex(keys, r"\d +\d").true_count:
+        keys = pc.replace_substring_regex(keys, r"(\d) +(\d)", "\\1\x1f\\2")
     groups = pc.replace_substring(keys, " ", "").dictionary_encode()
     if len(groups.dictionary) == len(keys):
         return column, None
@@ -65,7 +67,7 @@ def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | No
 
 def to_categorical(column: Distinct, missing: Mask, declared: Sequence[str] = ()) -> pd.Categorical:
     """Declared categories come first, used or not; the others follow, sorted."""
-    known = pa.array(list(dict.fromkeys(declared)), pa.string())
+    known = pc.unique(same_looking(pa.array(declared, pa.string())))
     place = pc.index_in(column.texts, known)
     others = np.flatnonzero(as_mask(place.is_null()) & ~missing)
     others = others[pc.sort_indices(column.texts.take(others)).to_numpy()]

@@ -1,20 +1,23 @@
 """Numbers as people write them: 1,234.5, 1.234,5, $12, 12 %, (3)."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dtree.table.read.cells import among, matches
+from dtree.table.read.cells import matches, spread
 
 # Missing only among numbers or dates. The first set carries over to words in the same file.
 PORTABLE_MARKERS = frozenset({"na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "nat", "\\n"})
-MARKERS = PORTABLE_MARKERS | {"none", "nil", "missing", ".", "..", "-", "--", "–", "—"}  # noqa: RUF001
+MARKERS = PORTABLE_MARKERS | {"none", "nil", "missing", ".", "..", "-", "--", "–", "—"}
 MARKERS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 
-_UNIT = r"(?:US|R|A|C|HK|NT)?\p{Sc}|[%％元円]|USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|kr|zł"  # noqa: RUF001
+_UNIT = r"(?:US|R|A|C|HK|NT)?\p{Sc}|[%％元円]|USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|kr|zł"
 _SPACE = r"[\p{Zs}]"
-_GROUP = r"\p{Zs}'’"  # noqa: RUF001
+_GROUP = r"\p{Zs}'’"
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _OTHER_MARK = {".": ",", ",": "."}
 _SIGN = r"[-+\x{2212}]?"
@@ -26,12 +29,14 @@ def _pattern(decimal: str) -> str:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}})"
     digits = rf"(?:(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+){_EXPONENT}|{_INFINITY})"
     amount = rf"(?:(?:{_UNIT}){_SPACE}*{digits}|{digits}(?:{_SPACE}*(?:{_UNIT}))?)"
-    return rf"{_SIGN}{amount}|(?:{_UNIT}){_SPACE}*(?:{_SIGN}{digits}|\({digits}\))|\({amount}\)"
+    sign_after_unit = rf"(?:{_UNIT}){_SPACE}*(?:{_SIGN}{digits}|\({digits}\))"
+    return rf"{_SIGN}{amount}|\({amount}\)|{digits}-|{sign_after_unit}"
 
 
 PATTERNS = {mark: _pattern(mark) for mark in ".,"}
 ANY_NUMBER = "|".join(PATTERNS.values())
 PLAIN_NUMBER = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
+_BARE = {".": re.compile(PLAIN_NUMBER), ",": re.compile(PLAIN_NUMBER.replace(r"\.", ","))}
 
 
 def evident_decimal(cells: pa.Array) -> str | None:
@@ -42,22 +47,27 @@ def evident_decimal(cells: pa.Array) -> str | None:
     return None if point == comma else "." if point > comma else ","
 
 
-def parse_plain(cells: pa.Array, missing: set[str]) -> pa.Array | None:
+def parse_plain(cells: pa.Array, missing: set[str], decimal: str) -> pa.Array | None:
     """The quick way for a column of bare numbers; None if any cell is something else."""
-    absent = among(cells, missing)
-    if absent.any():
+    sample = [cell for cell in spread(cells, 30).to_pylist() if cell not in missing]
+    if not sample or not all(_BARE[decimal].fullmatch(cell) for cell in sample):
+        return None
+    absent = pc.is_in(cells, pa.array(missing, pa.string()))
+    if absent.true_count:
         cells = pc.if_else(absent, None, cells)
+    if decimal == ",":
+        if pc.match_substring(cells, ".").true_count:
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
     try:
         values = cells.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    if not pc.all(pc.is_finite(values)).as_py():
+    if pc.is_finite(values).false_count:
         return None
-    if not absent.any() and matches(cells[:50], r"-?\d+").all():
-        try:
+    if not values.null_count and all(cell.lstrip("-").isdecimal() for cell in sample):
+        with suppress(pa.ArrowInvalid):
             return cells.cast(pa.int64())
-        except pa.ArrowInvalid:
-            return values
     return values
 
 
@@ -65,11 +75,11 @@ def parse_numbers(texts: pa.Array, decimal: str) -> NDArray[np.float64]:
     """The value of each text, NaN where it is not a number. 12% is 12."""
     readable = matches(texts, PATTERNS[decimal])
     bare = texts.filter(readable)
-    negative = matches(bare, r"[^\d]*[-(\x{2212}].*")
+    negative = matches(bare, r"[^\d]*[-(\x{2212}].*|.*-")
     infinite = matches(bare, f".*{_INFINITY}.*")
     bare = pc.replace_substring(pc.replace_substring(bare, _OTHER_MARK[decimal], ""), ",", ".")
     if not matches(bare, PLAIN_NUMBER).all():
-        bare = pc.replace_substring_regex(bare, rf"{_UNIT}|[{_GROUP}()\x{{2212}}]", "")
+        bare = pc.replace_substring_regex(bare, rf"{_UNIT}|[{_GROUP}()\x{{2212}}]|-$", "")
     sizes = np.abs(pc.if_else(infinite, "inf", bare).cast(pa.float64()).to_numpy())
     values = np.full(len(texts), np.nan)
     values[readable] = np.where(negative, -sizes, sizes)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
@@ -30,8 +31,8 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **overrides: Any) -> 
     name = str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     try:
         if isinstance(source, str | os.PathLike):
-            check_bytes(os.path.getsize(source))
-            with open(source, "rb") as file:
+            check_bytes(Path(source).stat().st_size)
+            with Path(source).open("rb") as file:
                 data = file.read(limits.MAX_BYTES + 1)
         else:
             data = source.read(limits.MAX_BYTES + 1)
@@ -40,7 +41,7 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **overrides: Any) -> 
     if isinstance(data, str):  # a file opened as text
         reading = read_pasted(data, options)
     else:
-        reading = read_source(data, os.path.basename(name), options)
+        reading = read_source(data, Path(name).name, options)
     reading.frame.attrs["notes"] = reading.notes
     return reading.frame
 

@@ -31,7 +31,10 @@ def find_separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     scores = {separator: _evenness(lines, separator) for separator in SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
-    if scores[best] > 0:
+    top, *below = (line.strip() for line in lines)
+    is_one_name = not any(separator in top for separator in SEPARATORS[:-1])
+    over_numbers = bool(below) and matches(pa.array(below), ANY_NUMBER).all()
+    if scores[best] > 0 and not (best == "," and is_one_name and over_numbers):
         return best
     # One column. A comma can then only be part of a value, such as 1,5.
     return "\t" if any("," in line for line in lines[1:]) and "," not in lines[0] else ","
@@ -47,6 +50,8 @@ def _evenness(lines: list[str], separator: str) -> float:
     if not widths:
         return 0
     width, n_even = max(widths.items(), key=lambda item: (item[1], item[0]))
+    if len(rows[0]) == width - 1 and lines[0].startswith('"'):
+        n_even += 1  # R leaves out the name above its row names
     share = n_even / len(rows)
     cells = pa.array([cell.strip() for row in rows[-20:] for cell in row[:100]], pa.string())
     numeric = float(matches(cells, ANY_NUMBER).mean())

@@ -32,9 +32,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 def tidy(text: str) -> bytes:
     """The text as UTF-8, with every line ending in a line feed."""
-    data = text.lstrip("\ufeff").encode(errors="replace").rstrip(b"\r\n\x1a")
+    data = text.lstrip("\ufeff").removesuffix("\x1a").encode(errors="replace")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.startswith(b"```"):  # the fence around a table copied from a web page
+        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if not data or data.isspace():
         raise DataError("The file is empty.")
     if (nul := data.find(b"\x00")) >= 0:
@@ -44,4 +46,4 @@ def tidy(text: str) -> bytes:
     for pattern, what in _NOT_TABLES.items():
         if re.match(pattern, start):
             raise DataError(f"The file is {what}, not a table. {SUPPORTED}")
-    return data + b"\n"
+    return data if data.endswith(b"\n") else data + b"\n"

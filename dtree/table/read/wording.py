@@ -12,4 +12,4 @@ def quote(text: str) -> str:
 
 
 def examples(texts: Sequence[str], limit: int = 3) -> str:
-    return ", ".join(map(quote, texts[:limit])) + (", ..." if len(texts) > limit else "")
+    return ", ".join(map(quote, texts[:limit])) + (" and others" if len(texts) > limit else "")
