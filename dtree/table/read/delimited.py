@@ -93,9 +93,10 @@ def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | 
     """Arrow's parser, for the usual file of one full row a line. None for any other."""
     n_lines = body.count(b"\n")
     if n_lines > limits.MAX_ROWS + HEAD_ROWS or n_lines * width > limits.MAX_CELLS:
-        if b"\n\n" in body or b'"' in body:
-            return None  # there may be fewer rows than lines, so they are counted one by one
-        check_shape(n_lines, width)
+        if b"\n\n" in body or n_lines * width > len(body):
+            return None  # some lines are not full rows, so the rows are counted one by one
+        if b'"' not in body:
+            check_shape(n_lines, width)
     if not separator.isascii() or (b'"' in body and f'{separator} "'.encode() in body):
         return None  # Arrow takes a quote after padding for part of the value
     if separator == " " and any(gap in body for gap in _UNEVEN_GAPS):
@@ -110,6 +111,7 @@ def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | 
         )
     except pa.ArrowInvalid:
         return None
+    check_shape(table.num_rows, width, spare_rows=HEAD_ROWS)
     if table.num_rows != n_lines or table.column(width - 1)[-1].as_py().endswith("\n"):
         return None
     # Letting go of each column once it is joined keeps one copy of the file in memory, not two.
@@ -148,14 +150,14 @@ def checked_rows(
             if line == n_above + 1 and starts_with_header:
                 if len(row) == width - 1 and _has_row_names(body, separator):
                     row = ["", *row]
-                elif len(row) < width and separator == " ":
-                    raise _too_wide(line + 1, width, len(row))
+                elif len(row) != width and separator == " ":
+                    raise _wrong_width(line, len(row), width)
                 width = max(width, len(row))
                 last_named = max(index for index, name in enumerate(row) if name)
             elif len(row) != width and row[0].startswith("#"):
                 row = [separator.join(row)]
             elif len(row) > width and "".join(row[width:]).strip():
-                raise _too_wide(line, len(row), width)
+                raise _wrong_width(line, len(row), width)
             elif len(row) <= last_named:
                 short.append(line)
             yield row[:width]
@@ -180,10 +182,11 @@ def _has_row_names(body: bytes, separator: str) -> bool:
     rows = [row for row in islice(split_rows(lines_of(body), separator), 1, 20) if row]
     labels = [row[0] for row in rows]
     are_labels = all(labels) and len(set(labels)) == len(labels)
-    return are_labels and any(row[-1].strip() for row in rows)
+    like_r = body.startswith(b'"') or separator in " \t"
+    return like_r and are_labels and any(row[-1].strip() for row in rows)
 
 
-def _too_wide(line: int, found: int, width: int) -> DataError:
+def _wrong_width(line: int, found: int, width: int) -> DataError:
     return DataError(
         f"Line {line:,} has {found:,} cells where the table has {width:,}. "
         "Put quotes around a value that holds the separator, or choose another separator."

@@ -1,5 +1,6 @@
 """From a grid of text, as in a CSV file or a sheet, to named columns of data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from unicodedata import normalize
@@ -11,12 +12,13 @@ from numpy.typing import NDArray
 
 from dtree.errors import DataError
 from dtree.table.read.cells import HEAD_ROWS, Mask, RawColumn, RawTable, as_mask, is_filled, matches
-from dtree.table.read.header import has_header, has_units_row
+from dtree.table.read.header import ANY_VALUE, has_header, has_units_row
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.wording import count, examples, quote
 
 MAX_FOOTER_ROWS = 10
 HEAD_CELLS = 10_000
+_RULE = re.compile(r"(:?[-=+]{3,}:?)?")  # as under the header of a Markdown or SQL table
 _TOTAL = r"(?i:(?:grand )?totals?|sum|合计|总计|合計|總計|summe|gesamt):?"
 
 
@@ -39,6 +41,10 @@ def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions
     used = np.flatnonzero(keep)
     if n_gaps := int((np.diff(used) > 1).sum()):
         notes.append(f"Skipped empty rows in {count(n_gaps, 'place')}.")
+    if len(used) > 1 and all(_RULE.fullmatch(cells[int(used[1])].as_py()) for cells in grid):
+        keep[used[1]] = False
+        notes.append("Skipped the line of dashes below the first row.")
+        used = np.delete(used, 1)
     top_rows = pa.array(used[: min(HEAD_ROWS, max(10, HEAD_CELLS // len(grid)))])
     head = [cells.take(top_rows).to_pylist() for cells in grid]
     header = has_header(head) if options.header is None else options.header
@@ -96,7 +102,8 @@ def _remarks(grid: list[pa.Array], filled: NDArray[np.int32]) -> Mask:
         is_total = matches(cell, _TOTAL)[0]
         after_gap = (filled[last_full:row] == 0).any()
         is_prose = matches(cell, r".*(?:[:\x{FF1A}]|\S \S+ \S).*")[0] and filled.max() > 2
-        is_note = alone[row] and (after_gap or is_prose)
+        is_value = matches(cell, ANY_VALUE)[0]
+        is_note = alone[row] and (after_gap or is_prose) and not is_value
         if not (is_total or is_note or remarks[row]) or pc.index(first, cell[0]).as_py() != row:
             break
         remarks[row] = True

@@ -13,11 +13,11 @@ from dtree.table.read.numbers import ANY_NUMBER, MARKERS
 
 Rows = Sequence[Sequence[str]]
 MAX_TITLE_ROWS = 50
-_VALUE = f"{ANY_NUMBER}|{ANY_DATE}"
+ANY_VALUE = f"{ANY_NUMBER}|{ANY_DATE}"
 
 
 def _are_values(cells: Sequence[str]) -> list[bool]:
-    return list(matches(pa.array(cells, pa.string()), _VALUE))
+    return list(matches(pa.array(cells, pa.string()), ANY_VALUE))
 
 
 def _values_among(columns: Rows) -> set[str]:
@@ -40,12 +40,15 @@ def first_table_row(rows: Rows) -> int:
         cells, following = filled[index], used[position + 1]
         if cells[0].startswith("#") and (len(cells) != usual or following > index + 1):
             continue
+        set_apart = following > index + 1
+        is_full = len(filled[following]) >= usual > 1
+        if set_apart and is_full and _header_follows(rows, used[position + 1 :][:2], usual - 1):
+            continue
         if len(cells) >= usual or all(_are_values(cells)):
             return index
         # A short row may be a header that leaves the row labels unnamed, or data with blanks.
         is_unnamed_first = len(cells) == usual - 1 and not rows[index][0].strip()
         above_words = not any(_are_values(filled[following]))
-        set_apart = following > index + 1
         is_title = (
             (len(cells) == 1 and not is_unnamed_first)
             or (set_apart and len(cells) < usual - 1)
