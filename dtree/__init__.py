@@ -1,1 +1,18 @@
 """Decision trees that explain themselves."""
+
+from dtree.errors import DataError
+from dtree.learners.c45 import C45Classifier
+from dtree.learners.cart import CARTClassifier, CARTRegressor
+from dtree.learners.id3 import ID3Classifier
+from dtree.table.datasets import load_dataset
+from dtree.table.read import read_table
+
+__all__ = [
+    "C45Classifier",
+    "CARTClassifier",
+    "CARTRegressor",
+    "DataError",
+    "ID3Classifier",
+    "load_dataset",
+    "read_table",
+]

@@ -1,0 +1,98 @@
+"""Array types, and helpers for arrays cut into consecutive runs (one run per node, say)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Array = NDArray[Any]
+
+# Scores closer than this share of the node's impurity are ties: rounding never picks a winner.
+TIE = 1e-9
+
+
+def run_starts(sizes: Ints) -> Ints:
+    """Where each run begins: sizes [2, 3, 1] give [0, 2, 5]."""
+    return sizes.cumsum() - sizes
+
+
+def run_ids(sizes: Ints) -> Ints:
+    """The run of each item: sizes [2, 3, 1] give [0, 0, 1, 1, 1, 2]."""
+    return np.arange(len(sizes)).repeat(sizes)
+
+
+def run_ranges(firsts: Ints | int, sizes: Ints) -> Ints:
+    """Count up within each run: firsts [10, 20] and sizes [2, 3] give [10, 11, 20, 21, 22]."""
+    return np.arange(sizes.sum()) + (firsts - run_starts(sizes)).repeat(sizes)
+
+
+def first_true(flags: Bools, starts: Ints) -> Ints:
+    """Position of the first true flag in each run of the last axis; 0 where there is none."""
+    length = flags.shape[-1]
+    countdown = flags * np.arange(length, 0, -1)
+    return (length - np.maximum.reduceat(countdown, starts, axis=-1)) % length
+
+
+def first_greatest(shares: Floats) -> Ints:
+    """Argmax over the last axis of shares that sum to 1; ties go to the first."""
+    return np.asarray((shares >= shares.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1))
+
+
+def divide(numerator: Array, denominator: Array) -> Floats:
+    """Division that gives 0 for 0 / 0, which is what an empty branch contributes."""
+    return np.asarray(numerator / (denominator + (denominator == 0)))
+
+
+class RunningSum:
+    """Cumulative sums that restart at each run, for any order of the values within the runs.
+
+    Values become 60-bit integers, scaled run by run. Integer sums are exact, so neither the
+    order of the rows nor a huge neighbouring run can disturb them, and NumPy adds them faster.
+    """
+
+    def __init__(self, values: Floats, starts: Ints, sizes: Ints) -> None:
+        _, exponent = np.frexp(np.add.reduceat(np.abs(values), starts))
+        self.run_unit: Floats = np.ldexp(1.0, np.maximum(exponent - 60, -1000))
+        self.unit = self.run_unit.repeat(sizes)
+        self.integers = (values / self.unit).astype(np.int64)
+        self.totals: Ints = np.add.reduceat(self.integers, starts)
+        self._starts = starts
+
+    def in_units(self, order: Ints) -> Ints:
+        """The sums as multiples of `unit`, in the shape of `order`."""
+        sums = self.integers.take(order)
+        sums[..., self._starts[1:]] -= self.totals[:-1]
+        return sums.cumsum(axis=-1, out=sums)
+
+    def __call__(self, order: Ints) -> Floats:
+        return self.in_units(order) * self.unit
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Base for a record of equally long arrays, which are selected and joined together."""
+
+    def arrays(self) -> list[Array]:
+        return [getattr(self, name) for name in self.__dataclass_fields__]
+
+    def __len__(self) -> int:
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
+
+    def take(self, index: Ints) -> Self:
+        return type(self)(*[array.take(index, axis=0) for array in self.arrays()])
+
+    def put(self, index: Ints, source: Self) -> None:
+        for array, values in zip(self.arrays(), source.arrays(), strict=True):
+            array[index] = values
+
+    def copy(self) -> Self:
+        return type(self)(*[array.copy() for array in self.arrays()])
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*[part.arrays() for part in parts], strict=True)))

@@ -1,0 +1,64 @@
+"""Information gain, ID3's default."""
+
+import numpy as np
+
+from dtree.arrays import Array, Bools, Floats, Ints
+from dtree.criteria.base import ClassCriterion, Groups, Scan, Sums, proportions
+from dtree.criteria.class_scan import MANY_CLASSES, many_class_scan
+
+
+def x_log_x(x: Array) -> Floats:
+    """x * log2(x), which is 0 at 0."""
+    return np.asarray(x * np.log2(np.maximum(x, 1e-300)))
+
+
+class Entropy(ClassCriterion):
+    name = "entropy"
+    label = "Information gain"
+    impurity_label = "Entropy"
+    help = "How many bits of doubt about the class a split removes."
+
+    def impurity(self, sums: Sums) -> Floats:
+        """Bits needed to name a row's class: -sum(p * log2(p))."""
+        return np.asarray(0 - x_log_x(proportions(sums)).sum(axis=0))
+
+    def loss(self, sums: Sums) -> Floats:
+        """Weight times entropy, without dividing: n log n - sum(c log c)."""
+        return np.asarray(x_log_x(sums.sum(axis=0)) - x_log_x(sums).sum(axis=0))
+
+    def scan(self, groups: Groups) -> Scan:
+        if len(groups.data.schema.classes) >= MANY_CLASSES:
+            return many_class_scan(groups, x_log_x, lambda w, terms: x_log_x(w) - terms)
+        return (
+            self.formula_scan(groups)
+            if groups.entries.weights is not None
+            else self._lookup(groups)
+        )
+
+    def _lookup(self, groups: Groups) -> Scan:
+        """Whole rows make whole counts, so c log c comes from a table."""
+        table = x_log_x(np.arange(groups.sizes.max() + 1.0))
+        counts = groups.stats.value.T.astype(np.int64)  # (classes, nodes)
+        totals, size = groups.spread(counts), groups.spread(groups.sizes)
+        members = [(groups.y == k).astype(np.int64) for k in range(len(counts) - 1)]
+        fixed = groups.spread(groups.stats.impurity * groups.stats.weight)
+        fixed -= table.take(groups.left_rows) + table.take(size - groups.left_rows)
+        per_row = 1 / size
+
+        def gains(order: Ints, allowed: Bools, n_known: Ints | None) -> Floats:
+            if n_known is not None:
+                return self.formula_scan(groups)(order, allowed, n_known)
+            result, rest = fixed, groups.left_rows
+            for k, is_member in enumerate(members):
+                left = is_member.take(order, mode="wrap")
+                left[:, groups.starts[1:]] -= counts[k, :-1]
+                left.cumsum(axis=1, out=left)
+                result = result + table.take(left) + table.take(totals[k] - left)
+                rest = rest - left
+            result += table.take(rest)
+            result += table.take(totals[-1] - rest)
+            result *= per_row
+            result *= allowed
+            return np.asarray(result)
+
+        return gains

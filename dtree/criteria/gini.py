@@ -1,0 +1,46 @@
+"""Gini impurity, CART's default."""
+
+from functools import cache
+
+import numpy as np
+
+from dtree.arrays import Bools, Floats, Ints, divide
+from dtree.criteria.base import ClassCriterion, Groups, Scan, Sums, proportions
+from dtree.criteria.class_scan import MANY_CLASSES, many_class_scan
+from dtree.criteria.variance_scan import variance_scan
+
+
+class Gini(ClassCriterion):
+    name = "gini"
+    label = "Gini gain"
+    impurity_label = "Gini"
+    help = "How much less often two rows drawn from the same branch differ in class."
+
+    def impurity(self, sums: Sums) -> Floats:
+        """Chance that two rows drawn from a node differ in class: 1 - sum(p ** 2).
+
+        Classes are on the first axis, so one call scores every candidate split.
+        """
+        return np.asarray(1 - np.square(proportions(sums)).sum(axis=0))
+
+    def scan(self, groups: Groups) -> Scan:
+        """Gini is the variance of the classes, taken as the corners of a regular simplex."""
+        n_classes = len(groups.data.schema.classes)
+        if n_classes >= MANY_CLASSES:
+            return many_class_scan(groups, np.square, lambda w, squares: w - divide(squares, w))
+        corners = _simplex(n_classes)  # (classes - 1, classes)
+        means = corners @ proportions(groups.stats.value.T)
+        fast = variance_scan(groups, list(corners.take(groups.y, axis=1) - groups.spread(means)))
+
+        def gains(order: Ints, allowed: Bools, n_known: Ints | None) -> Floats:
+            return (fast if n_known is None else self.formula_scan(groups))(order, allowed, n_known)
+
+        return gains
+
+
+@cache
+def _simplex(n_classes: int) -> Floats:
+    """Helmert's coordinates: as far apart as one-hot vectors, in one dimension fewer."""
+    rank = np.arange(1, n_classes)[:, None]
+    column = np.arange(n_classes)
+    return np.asarray(((column < rank) - rank * (column == rank)) / np.sqrt(rank * (rank + 1)))

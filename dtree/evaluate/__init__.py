@@ -1,0 +1,1 @@
+"""Hold-outs, metrics, sweeps over a knob, and cross-validation."""

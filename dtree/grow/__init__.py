@@ -1,0 +1,1 @@
+"""Split search and the grower. A whole level of nodes is searched at once."""

@@ -1,0 +1,125 @@
+"""Numeric columns, sorted once and then kept in order as their entries move down the tree."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtree.arrays import Array, Bools, Ints, run_ids, run_ranges, run_starts
+from dtree.table.examples import Examples
+
+Ranks = NDArray[np.int32]
+BLANK_LAST = np.iinfo(np.int32).max
+BLANK_FIRST = -1
+_BLOCK = 40_000  # entries handled per NumPy call: enough to hide the call, few enough for the cache
+
+
+def blocks(count: int, length: int) -> Iterator[slice]:
+    """Slices of `count` columns, each `length` long, that are worth handling together."""
+    width = max(_BLOCK // max(length, 1), 1)
+    return (slice(first, min(first + width, count)) for first in range(0, count, width))
+
+
+@dataclass(frozen=True, eq=False)
+class SortedColumns:
+    """Each lane lists a level's entries by node, and within a node by one feature's value.
+
+    There is a lane per numeric feature, with blanks last. When blanks may go to either side,
+    a feature that has some gets a twin lane with blanks first, so one scan serves both cases.
+    """
+
+    features: Ints  # (lanes,)
+    twin: Ints  # for each numeric feature, its twin lane, or else its own
+    has_ties: Bools  # (lanes,) equal values or blanks
+    has_blanks: Bools
+    order: Ints  # (lanes, entries)
+    rank: Ranks | None  # beside `order`, equal for equal values; None if no lane has ties
+
+    @classmethod
+    def sort(cls, data: Examples, rows: Ints, twins: bool) -> Self:
+        numeric = np.array(data.schema.numeric, dtype=np.int64)
+        has_blanks = np.isnan(data.X.min(axis=0)[numeric])
+        doubled = np.flatnonzero(has_blanks & twins)
+        order = np.empty((len(numeric) + len(doubled), len(rows)), dtype=np.int64)
+        rank = np.empty(order.shape, dtype=np.int32)
+        for block in blocks(len(numeric), len(rows)):
+            values = np.ascontiguousarray(data.X.T[numeric[block]])
+            if len(rows) < len(data):
+                values = values.take(rows, axis=1)
+            if has_blanks[block].any():
+                values = np.fmin(values, np.inf)  # NumPy sorts several times slower with NaN
+            order[block] = values.argsort(axis=1)
+            values = values.take(order[block] + len(rows) * np.arange(len(values))[:, None])
+            rank[block, 0] = 0
+            np.cumsum(values[:, 1:] > values[:, :-1], axis=1, out=rank[block, 1:], dtype=np.int32)
+            rank[block][values == np.inf] = BLANK_LAST
+        twin = np.arange(len(numeric))
+        twin[doubled] = len(numeric) + np.arange(len(doubled))
+        for lane in doubled:
+            n_blanks = np.count_nonzero(rank[lane] == BLANK_LAST)
+            order[twin[lane]] = np.roll(order[lane], n_blanks)
+            rank[twin[lane]] = np.roll(rank[lane], n_blanks)
+            rank[twin[lane], :n_blanks] = BLANK_FIRST
+        lanes = np.concatenate([np.arange(len(numeric)), doubled])
+        has_ties = (rank[:, -1] != len(rows) - 1) | has_blanks[lanes]
+        kept_rank = rank if has_ties.any() else None
+        return cls(numeric[lanes], twin, has_ties, has_blanks[lanes], order, kept_rank)
+
+    def descend(self, source: Ints, branch: Ints) -> Self:
+        """The next level's lanes, which take over this level's memory.
+
+        New entry i is (a piece of) old entry source[i] that took branch[i]. New entries come
+        branch by branch, so a stable partition by branch keeps each lane grouped and sorted.
+        """
+        n_lanes, n_old = self.order.shape
+        order = _reuse(self.order, len(source))
+        rank = None if self.rank is None else _reuse(self.rank, len(source))
+        partition = _partition(source, branch, n_old)
+        for block in blocks(n_lanes, n_old):
+            parts = partition(self.order[block])
+            np.concatenate([ids for ids, _ in parts], axis=1, out=order[block])
+            if self.rank is not None and rank is not None and self.has_ties[block].any():
+                ranks = [self.rank[block].take(positions, mode="wrap") for _, positions in parts]
+                np.concatenate(ranks, axis=1, out=rank[block])
+        return replace(self, order=order, rank=rank)
+
+
+# A stretch of some new lanes: its entries, and their flat positions in the old lanes.
+_Part = tuple[Ints, Ints]
+
+
+def _partition(source: Ints, branch: Ints, n_old: int) -> Callable[[Ints], list[_Part]]:
+    n_left = int(branch.searchsorted(1))
+    new_id = np.full(n_old, -1)
+    new_id[source] = np.arange(len(source))
+
+    def two_way(order: Ints) -> list[_Part]:
+        ids = new_id.take(order, mode="wrap").ravel()
+        left = (ids.view(np.uint64) < n_left).nonzero()[0]  # unsigned, a dropped -1 is huge
+        sides = (side.reshape(len(order), -1) for side in (left, (ids >= n_left).nonzero()[0]))
+        return [(ids.take(side, mode="wrap"), side) for side in sides]
+
+    if branch[-1] <= 1 and np.count_nonzero(new_id >= 0) == len(source):
+        return two_way
+
+    n_pieces = np.bincount(source, minlength=n_old)
+    pieces, first_piece = source.argsort(kind="stable"), run_starts(n_pieces)
+    key = branch.astype(np.min_scalar_type(branch[-1]))  # small keys sort in linear time
+
+    def many_way(order: Ints) -> list[_Part]:
+        counts = n_pieces.take(order.ravel())
+        ids = pieces.take(run_ranges(first_piece.take(order.ravel()), counts))
+        by_branch = key.take(ids).reshape(len(order), -1).argsort(axis=1, kind="stable")
+        by_branch += len(source) * np.arange(len(order))[:, None]
+        return [(ids.take(by_branch), run_ids(counts).take(by_branch))]
+
+    return many_way
+
+
+def _reuse(lanes: Array, length: int) -> Array:
+    """Room for lanes of a new length. Shorter ones are written behind the place being read."""
+    if length > lanes.shape[1]:
+        return np.empty((len(lanes), length), dtype=lanes.dtype)
+    return lanes.ravel()[: len(lanes) * length].reshape(len(lanes), length)

@@ -1,0 +1,219 @@
+"""The best threshold of every numeric feature at every node of a level."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree.arrays import TIE, Array, Bools, Floats, Ints, first_true
+from dtree.criteria.base import Branches, SummedCriterion
+from dtree.grow.columns import BLANK_FIRST, BLANK_LAST, Ranks, blocks
+from dtree.grow.level import Level
+from dtree.grow.midpoint import threshold_between
+from dtree.grow.rules import Rules
+from dtree.tree.questions import BLEND, HEAVIEST
+from dtree.tree.splits import Splits, cells
+
+_SMALL_LEVEL = 10_000  # entries times lanes
+
+
+class Block(NamedTuple):
+    """Some lanes, ready to scan. Position i stands for the cut between entries i and i + 1."""
+
+    features: Ints  # (lanes, 1), or (lanes, nodes) when each node brings its own lane
+    order: Ints  # (lanes, entries)
+    rank: Ranks | None
+    n_known: Ints | None  # (lanes, nodes), when there are blanks to leave out
+
+
+class Thresholds:
+    """Most of a fit is spent here, so the first pass keeps only each lane's best gain per node.
+
+    Where that gain lies is found afterwards, and only for the features that won.
+    """
+
+    def __init__(self, level: Level, rules: Rules) -> None:
+        self.level, self.rules = level, rules
+        columns = level.columns
+        self.features = columns.features[: len(columns.twin)]
+        self._nodes = np.arange(len(level.sizes))
+        self._scan = rules.criterion.scan(level)
+        self._lane_gains = np.empty((len(columns.order), len(self._nodes)))
+        keep_positions = rules.criterion.rescore or columns.order.size < _SMALL_LEVEL
+        self._positions = np.empty(self._lane_gains.shape, np.int64) if keep_positions else None
+        for lanes in blocks(*columns.order.shape):
+            gains, positions = self._search(self._block(lanes), locate=bool(keep_positions))
+            self._lane_gains[lanes] = gains
+            if self._positions is not None:
+                self._positions[lanes] = positions
+        self.gains = np.maximum(
+            self._lane_gains[: len(self.features)], self._lane_gains[columns.twin]
+        )
+
+    def fill(self, splits: Splits, nodes: Ints, features: Ints) -> None:
+        slots = np.zeros((1, len(self._nodes)), dtype=np.int64)
+        slots[0, nodes] = self.features.searchsorted(features)
+        lanes, positions = (found[0, nodes] for found in self._cuts(slots))
+        low, high = (self._value(lanes, positions + step) for step in (0, 1))
+        splits.n_branches[nodes] = 2
+        splits.feature[nodes] = features
+        splits.threshold[nodes] = self._thresholds(features, low, high)
+        splits.blank[nodes] = self._blank_branches(nodes, lanes)
+
+    def branches(self) -> Branches:
+        level, criterion, n_nodes = self.level, self.rules.criterion, len(self._nodes)
+        assert isinstance(criterion, SummedCriterion)
+        slots = np.arange(len(self.features))[:, None].repeat(n_nodes, axis=1)
+        lanes, positions = self._cuts(slots)
+        sums, places = [], np.arange(len(level.y))
+        for part in blocks(len(slots), len(places)):
+            block = self._block_by_node(lanes[part])
+            # Side 2 holds the blanks that are left out.
+            side = (places > level.spread(positions[part])).astype(np.int64)
+            if block.n_known is not None:
+                side[block.rank == BLANK_LAST] = 2
+            lane = np.arange(len(side))[:, None]
+            cell = np.empty_like(side)
+            cell[lane, block.order] = (lane * n_nodes + level.entries.nodes) * 3 + side
+            sums.append(criterion.tally(level, cell, len(side) * n_nodes * 3))
+        slot, node, side = np.nonzero(np.isfinite(self.gains)[..., None] & [True, True, False])
+        table = np.concatenate(sums, axis=1)[:, (slot * n_nodes + node) * 3 + side]
+        return Branches(self.features[slot], node, side, table)
+
+    def curve(self, feature: int) -> tuple[Floats, Floats, Floats]:
+        """Every allowed cut of a one-node level: the values either side of it, and its gain."""
+        slot = self.features.searchsorted(feature)
+        lane = self._cuts(np.array([[slot]]))[0][0]
+        block = self._block_by_node(lane[None])
+        allowed = self._allowed(block)
+        gains = self._scan(block.order, allowed, block.n_known)[0]
+        cuts = np.flatnonzero(allowed)
+        return self._value(lane, cuts), self._value(lane, cuts + 1), gains[cuts]
+
+    def _search(self, block: Block, locate: bool) -> tuple[Floats, Ints | None]:
+        """Each node's best gain in each lane and, if asked, the first position that ties with it."""
+        level, allowed = self.level, self._allowed(block)
+        gains = self._scan(block.order, allowed, block.n_known)
+        best = np.maximum.reduceat(gains, level.starts, axis=1)
+        positions = None
+        if locate:
+            ties = gains >= level.spread(best - level.tolerance)
+            positions = first_true(ties & allowed, level.starts)
+        shared = allowed is self._roomy
+        possible = self._any_roomy if shared else np.logical_or.reduceat(allowed, level.starts, 1)
+        return np.where(possible, best, -np.inf), positions
+
+    @cached_property
+    def _roomy(self) -> Bools:
+        """Cuts that leave enough rows on both sides."""
+        left, least = self.level.left_rows, self.rules.min_rows
+        return np.asarray((left >= least) & (left <= self.level.spread(self.level.sizes - least)))
+
+    @cached_property
+    def _any_roomy(self) -> Bools:
+        return self.level.sizes >= 2 * self.rules.min_rows
+
+    def _allowed(self, block: Block) -> Bools:
+        level, rules, allowed = self.level, self.rules, self._roomy
+        if block.rank is not None:
+            allowed = allowed & (block.rank != following(block.rank))
+            if len(self._lane_gains) > len(self.features):
+                allowed &= block.rank != BLANK_FIRST  # the first lane has the same cut, mirrored
+        if block.n_known is not None:
+            allowed &= level.left_rows <= level.spread(block.n_known - rules.min_rows)
+        if rules.min_weight:
+            lighter = self._lighter_side(block) + np.zeros((len(block.order), 1))
+            allowed = allowed & (lighter >= rules.min_weight * (1 - TIE))
+        if rules.random_cuts:
+            allowed = allowed & self._random_cut(block)
+        return allowed
+
+    def _lighter_side(self, block: Block) -> Array:
+        left = self.level.left_weight(block.order)
+        return np.minimum(left, self.level.spread(self.level.at_last(left, block.n_known)) - left)
+
+    def _random_cut(self, block: Block) -> Bools:
+        """The one cut at a point drawn evenly between the node's least and greatest value."""
+        level, values = self.level, self._values(block)
+        least, greatest = (f.reduceat(values, level.starts, axis=1) for f in (np.fmin, np.fmax))
+        share = level.draws(self.rules.seed, -1 - block.features)
+        point = np.clip(
+            least * (1 - share) + greatest * share, least, np.nextafter(greatest, least)
+        )
+        point, following = level.spread(point), following(values)
+        only_blanks_differ = level.spread(least == greatest) & np.isnan(following)
+        return np.asarray((values <= point) & ((point < following) | only_blanks_differ))
+
+    def _values(self, block: Block) -> Floats:
+        features = (
+            block.features if block.features.shape[1] == 1 else self.level.spread(block.features)
+        )
+        return cells(self.level.data.X, self.level.entries.rows.take(block.order), features)
+
+    def _value(self, lanes: Ints, positions: Ints) -> Floats:
+        level = self.level
+        rows = level.entries.rows[level.columns.order[lanes, positions]]
+        return level.data.X[rows, level.columns.features[lanes]]
+
+    def _block(self, lanes: slice) -> Block:
+        columns = self.level.columns
+        tied = columns.rank is not None and columns.has_ties[lanes].any()
+        rank = columns.rank[lanes] if tied and columns.rank is not None else None
+        n_known = self._count_known(rank, columns.has_blanks[lanes])
+        return Block(columns.features[lanes, None], columns.order[lanes], rank, n_known)
+
+    def _block_by_node(self, lanes: Ints) -> Block:
+        """Lanes stitched together from the given lane of each node: (lanes, nodes)."""
+        level, columns = self.level, self.level.columns
+        places = np.arange(len(level.y))
+        index = level.spread(lanes * len(places)) + places
+        rank = None
+        if columns.rank is not None:
+            # Ranks are not kept up in lanes without ties, where positions do as well.
+            tied = level.spread(columns.has_ties[lanes])
+            rank = np.where(tied, columns.rank.take(index), places).astype(np.int32)
+        n_known = self._count_known(rank, columns.has_blanks[lanes])
+        return Block(columns.features[lanes], columns.order.take(index), rank, n_known)
+
+    def _count_known(self, rank: Ranks | None, has_blanks: Bools) -> Ints | None:
+        if rank is None or not (self.rules.blend_blanks and has_blanks.any()):
+            return None
+        return np.add.reduceat(rank != BLANK_LAST, self.level.starts, axis=1, dtype=np.int64)
+
+    def _locate(self, lanes: Ints) -> Ints:
+        if self._positions is not None:
+            return self._positions[lanes, self._nodes]
+        _, positions = self._search(self._block_by_node(lanes), locate=True)
+        assert positions is not None
+        return positions
+
+    def _cuts(self, slots: Ints) -> tuple[Ints, Ints]:
+        """The lane and position of the best cut of the given features: (any, nodes)."""
+        positions, twins = self._locate(slots), self.level.columns.twin[slots]
+        if len(self._lane_gains) == len(self.features):
+            return slots, positions
+        twin_positions, tolerance = self._locate(twins), self.level.tolerance
+        own, other = self._lane_gains[slots, self._nodes], self._lane_gains[twins, self._nodes]
+        lower = self._value(twins, twin_positions) < self._value(slots, positions)
+        use_twin = (other > own + tolerance) | ((other >= own - tolerance) & lower)
+        return np.where(use_twin, twins, slots), np.where(use_twin, twin_positions, positions)
+
+    def _thresholds(self, features: Ints, low: Floats, high: Floats) -> list[float]:
+        described = self.level.data.schema.features
+        is_date = [described[feature].kind == "date" for feature in features.tolist()]
+        return list(map(threshold_between, low.tolist(), high.tolist(), is_date))
+
+    def _blank_branches(self, nodes: Ints, lanes: Ints) -> Ints | int:
+        level = self.level
+        if self.rules.blend_blanks:
+            return BLEND
+        if len(self._lane_gains) == len(self.features):
+            return HEAVIEST
+        ends_blank = np.isnan(self._value(lanes, (level.starts + level.sizes - 1)[nodes]))
+        starts_blank = np.isnan(self._value(lanes, level.starts[nodes]))
+        return np.select([starts_blank, ends_blank], [0, 1], HEAVIEST)
+
+
+def following(lanes: Array) -> Array:
+    """Each position's next item. The last gets the first, and is never an allowed cut."""
+    return np.concatenate([lanes[:, 1:], lanes[:, :1]], axis=1)

@@ -1,0 +1,40 @@
+"""C4.5 (Quinlan, 1993), as Weka's J48 implements it."""
+
+from dataclasses import dataclass, replace
+
+from dtree.grow.c45 import C45Search
+from dtree.grow.search import Search
+from dtree.learners.single_tree import Grown, TreeClassifier
+from dtree.prune.base import Job
+from dtree.prune.collapse import collapse
+from dtree.table.examples import Examples
+from dtree.tree.tree import Tree
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class C45Classifier(TreeClassifier):
+    """Gain ratio, fractional rows for blanks, and pessimistic pruning, with J48's defaults.
+
+    `min_samples_leaf` is J48's -M, `confidence` its -C, `pruning=None` its -U, and
+    `subtree_raising=False` its -S.
+    """
+
+    criterion: str = "gain_ratio"
+    min_samples_leaf: int | float = 2
+    pruning: str | None = "pessimistic"
+    subtree_raising: bool = True
+
+    @classmethod
+    def criteria(cls) -> tuple[str, ...]:
+        """The penalty on thresholds is in bits, so only criteria in bits make sense."""
+        return "gain_ratio", "entropy"
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        rules = replace(self._rules(growing, seed), multiway=True, blend_blanks=True)
+        return C45Search(replace(rules, min_rows=1), growing, min_weight=rules.min_rows)
+
+    def unpruned(self, grown: Grown) -> Tree:
+        return collapse(super().unpruned(grown))
+
+    def _job(self, grown: Grown) -> Job:
+        return replace(super()._job(grown), subtree_raising=self.subtree_raising)

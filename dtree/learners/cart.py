@@ -1,0 +1,37 @@
+"""CART (Breiman, Friedman, Olshen and Stone, 1984), with scikit-learn's parameters."""
+
+from dataclasses import dataclass, replace
+
+from dtree.grow.search import Search
+from dtree.learners.estimator import Regressor
+from dtree.learners.single_tree import TreeClassifier, TreeEstimator
+from dtree.table.examples import Examples
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class _CART(TreeEstimator):
+    min_weight_fraction_leaf: float = 0.0
+    splitter: str = "best"
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        total_weight = len(growing) if growing.weights is None else growing.weights.sum()
+        rules = replace(
+            self._rules(growing, seed),
+            min_weight=self.min_weight_fraction_leaf * total_weight,
+            random_cuts=self.splitter == "random",
+        )
+        return Search(rules)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class CARTClassifier(_CART, TreeClassifier):
+    """Two-way splits: thresholds, or subsets of categories. Blanks go to the better side."""
+
+    criterion: str = "gini"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class CARTRegressor(_CART, Regressor):
+    """CART for a numeric target. A leaf predicts its mean, or its median under absolute error."""
+
+    criterion: str = "squared_error"

@@ -1,0 +1,179 @@
+"""Every parameter, described once for validation, the app and the command line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Span:
+    """Numbers from `low` to `high`, both included unless said otherwise."""
+
+    low: float
+    high: float = inf
+    whole: bool = False
+    above_low: bool = False
+
+    def __contains__(self, value: Any) -> bool:
+        if isinstance(value, bool) or not isinstance(value, Integral if self.whole else Real):
+            return False
+        number = float(value)  # type: ignore[arg-type]
+        return self.low <= number <= self.high and not (self.above_low and number == self.low)
+
+    def __str__(self) -> str:
+        start = f"{'above' if self.above_low else 'from'} {self.low:g}"
+        end = "" if self.high == inf else f" up to {self.high:g}"
+        return f"a {'whole ' * self.whole}number {start}{end}"
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A parameter's valid values are its `choices` (value: label) and its `spans`."""
+
+    name: str
+    label: str
+    help: str
+    choices: Mapping[Any, str] = field(default_factory=dict)
+    spans: tuple[Span, ...] = ()
+    other_types: tuple[type, ...] = ()  # accepted from Python only
+    only_cuts: bool = False  # changing it needs no new search: it trims the same grown tree
+
+    def check(self, value: Any) -> None:
+        value = value.item() if isinstance(value, np.generic) else value
+        chosen = any(type(value) is type(choice) and value == choice for choice in self.choices)
+        if (
+            chosen
+            or any(value in span for span in self.spans)
+            or isinstance(value, self.other_types)
+        ):
+            return
+        allowed = [*map(str, self.spans), *map(repr, self.choices)]
+        allowed += [f"a {kind.__name__}" for kind in self.other_types]
+        raise ValueError(f"{self.name} must be {' or '.join(allowed)}, not {value!r}.")
+
+
+_SHARE = Span(0, 1, above_low=True)
+_NO_LIMIT = {None: "No limit"}
+
+KNOBS: dict[str, Knob] = {
+    knob.name: knob
+    for knob in (
+        Knob("criterion", "Criterion", "How the splits at a node are compared."),
+        Knob(
+            "max_depth",
+            "Max depth",
+            "The most questions asked of any row. Deeper trees fit the training rows more closely.",
+            _NO_LIMIT,
+            (Span(0, whole=True),),
+            only_cuts=True,
+        ),
+        Knob("pruning", "Pruning", "How branches that only fit noise are removed."),
+        Knob(
+            "ccp_alpha",
+            "Cost per leaf (alpha)",
+            "Each extra leaf must remove this much impurity, weighted by its share of the rows.",
+            spans=(Span(0),),
+            only_cuts=True,
+        ),
+        Knob(
+            "confidence",
+            "Confidence",
+            "Lower values distrust small leaves more, and so prune harder.",
+            spans=(Span(0.000001, 0.5),),
+            only_cuts=True,
+        ),
+        Knob(
+            "subtree_raising",
+            "Subtree raising",
+            "While pruning, let a node's heaviest branch take the node's place.",
+            {True: "On", False: "Off"},
+            only_cuts=True,
+        ),
+        Knob(
+            "validation_fraction",
+            "Validation share",
+            "The share of the training rows set aside to judge branches. Test rows are never used.",
+            spans=(Span(0, 0.9, above_low=True),),
+        ),
+        Knob(
+            "min_samples_split",
+            "Min rows to split",
+            "A node with fewer rows becomes a leaf.",
+            spans=(Span(2, whole=True), _SHARE),
+            only_cuts=True,
+        ),
+        Knob(
+            "min_samples_leaf",
+            "Min rows per leaf",
+            "A split must leave this many rows in each branch (for C4.5, in two of them).",
+            spans=(Span(1, whole=True), _SHARE),
+        ),
+        Knob(
+            "max_leaf_nodes",
+            "Max leaves",
+            "Keep only the most useful splits, up to this many leaves.",
+            _NO_LIMIT,
+            (Span(1, whole=True),),
+            only_cuts=True,
+        ),
+        Knob(
+            "min_gain",
+            "Min gain",
+            "A node becomes a leaf if its best score, as the gains chart shows it, is lower.",
+            spans=(Span(0),),
+            only_cuts=True,
+        ),
+        Knob(
+            "purity",
+            "Pure enough at",
+            "A node becomes a leaf once one class has this share of its rows.",
+            spans=(_SHARE,),
+            only_cuts=True,
+        ),
+        Knob(
+            "min_impurity_decrease",
+            "Min impurity decrease",
+            "Like min gain, but the gain is first multiplied by the node's share of all rows.",
+            spans=(Span(0),),
+            only_cuts=True,
+        ),
+        Knob(
+            "min_weight_fraction_leaf",
+            "Min weight share per leaf",
+            "A split must leave this share of the total weight in each branch.",
+            spans=(Span(0, 0.5),),
+        ),
+        Knob(
+            "class_weight",
+            "Class weights",
+            "Balanced weights make a rare class count as much as a common one.",
+            {None: "Equal rows", "balanced": "Balanced classes"},
+            other_types=(dict,),
+        ),
+        Knob(
+            "max_features",
+            "Features per split",
+            "Each node looks at only this many features, drawn at random, as in a forest.",
+            {None: "All", "sqrt": "Square root", "log2": "Log 2"},
+            (Span(1, whole=True), _SHARE),
+        ),
+        Knob(
+            "splitter",
+            "Cut points",
+            "Search for each feature's best cut, or draw one at random.",
+            {"best": "Best", "random": "Random"},
+        ),
+        Knob(
+            "random_state",
+            "Seed",
+            "Fixes every random choice, so that the same settings give the same tree.",
+            {None: "None"},
+            (Span(0, 2**63 - 1, whole=True),),
+            other_types=(np.random.RandomState,),
+        ),
+    )
+}

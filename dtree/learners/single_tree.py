@@ -1,0 +1,257 @@
+"""What every learner of one tree shares: grow, cut, collapse, prune."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import ceil, log2, sqrt
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from dtree.arrays import Array, Floats, Ints, divide
+from dtree.criteria import CRITERIA, criteria_for
+from dtree.errors import DataError
+from dtree.grow.grower import Progress, grow
+from dtree.grow.limits import Limits
+from dtree.grow.rules import Rules
+from dtree.grow.search import Search
+from dtree.learners.estimator import Classifier, Estimator
+from dtree.learners.knobs import Knob, Span
+from dtree.prune import PRUNERS, cost_complexity
+from dtree.prune.base import Decision, Job
+from dtree.table.examples import Examples
+from dtree.table.sampling import hold_out
+from dtree.table.schema import label
+from dtree.tree import route
+from dtree.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    """A tree before any cut or pruning, with all that is needed to finish or explain it."""
+
+    tree: Tree
+    growing: Examples
+    validation: Examples | None
+    seed: int
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TreeEstimator(Estimator):
+    """A learner supplies `search`. The parameters are described in `knobs`."""
+
+    # Set by the package, because drawing comes after learning in the order of imports.
+    draw: ClassVar[Callable[[Tree], str]]
+
+    criterion: str
+    max_depth: int | None = None
+    min_samples_split: int | float = 2
+    min_samples_leaf: int | float = 1
+    min_gain: float = 0.0
+    min_impurity_decrease: float = 0.0
+    max_leaf_nodes: int | None = None
+    max_features: int | float | str | None = None
+    pruning: str | None = None
+    ccp_alpha: float = 0.0
+    validation_fraction: float = 1 / 3
+    random_state: int | np.random.RandomState | None = None
+
+    @abstractmethod
+    def search(self, growing: Examples, seed: int) -> Search:
+        """How this learner finds a node's split."""
+
+    def fit_examples(self, data: Examples, progress: Progress | None = None) -> Self:
+        return self.fit_grown(self._grow(data, self.limits, progress))
+
+    def grow(
+        self, data: Examples, max_depth: int | None = None, progress: Progress | None = None
+    ) -> Grown:
+        """Grow with no limit but this depth, for `fit_grown` of any model with the same `growth_key`."""
+        return self._grow(data, lambda _: Limits(max_depth), progress)
+
+    def growth_key(self) -> str:
+        """Equal for models that differ only in how they cut and prune the same grown tree."""
+        cutting = {name for name, knob in self.knobs().items() if knob.only_cuts} | {"pruning"}
+        params = {name: value for name, value in self.get_params().items() if name not in cutting}
+        if not self._needs_validation():
+            params.pop("validation_fraction")
+        return f"{type(self).__name__}{params}"
+
+    def fit_grown(self, grown: Grown) -> Self:
+        """The same as a fresh fit, provided that `grown` is at least `max_depth` deep."""
+        self.check_params()
+        return self.adopt(self.prune(self.unpruned(grown), grown), grown.seed)
+
+    def adopt(self, tree: Tree, seed: int = 0) -> Self:
+        """Take a finished tree as the fitted model."""
+        self.tree_, self.seed_ = tree, seed
+        self._set_schema(tree.schema)
+        return self
+
+    def unpruned(self, grown: Grown) -> Tree:
+        """The tree that `pruning` starts from."""
+        tree = self.limits(grown.growing).apply(grown.tree)
+        if self.pruning != cost_complexity.COST_COMPLEXITY.name:  # ccp_alpha always applies
+            tree = cost_complexity.prune(tree, self._job(grown))
+        return tree
+
+    def prune(self, tree: Tree, grown: Grown, log: list[Decision] | None = None) -> Tree:
+        if self.pruning is None:
+            return tree
+        return PRUNERS[self.pruning].prune(tree, replace(self._job(grown), log=log))
+
+    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
+        """The rows to grow on and those to validate on, as the same table differently weighted."""
+        if not self._needs_validation():
+            return data, None
+        held = hold_out(data, self.validation_fraction, 0 if self.random_state is None else seed)
+        if not held.any():
+            raise DataError(f"There are too few rows to set any aside for {self.pruning} pruning.")
+        return data.reweighted(~held), data.reweighted(held)
+
+    def limits(self, growing: Examples) -> Limits:
+        return Limits(
+            max_depth=self.max_depth,
+            min_samples_split=max(_row_count(self.min_samples_split, growing), 2),
+            min_gain=self.min_gain,
+            min_impurity_decrease=self.min_impurity_decrease,
+            max_leaf_nodes=self.max_leaf_nodes,
+        )
+
+    def outputs(self, X: Floats) -> Floats:
+        return route.outputs(self.tree_, X)
+
+    def predictions(self, X: Floats) -> Array:
+        return route.predictions(self.tree_, X)
+
+    def apply(self, X: Any) -> Ints:
+        """The id of the node where each row ends; where a blank blends several, the heaviest."""
+        return route.apply(self.tree, self._encode(X))
+
+    @property
+    def tree(self) -> Tree:
+        """`tree_`, with a clear error before `fit`."""
+        assert self.schema
+        return self.tree_
+
+    def get_depth(self) -> int:
+        return self.tree.max_depth
+
+    def get_n_leaves(self) -> int:
+        return self.tree.n_leaves
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the impurity that the tree removes."""
+        tree = self.tree
+        loss, splits = tree.stats.weight * tree.stats.impurity, ~tree.is_leaf
+        removed = np.maximum(loss - tree.sum_children(loss), 0)[splits]
+        totals = np.bincount(tree.splits.feature[splits], removed, self.n_features_in_)
+        return divide(totals, totals.sum())
+
+    def cost_complexity_pruning_path(
+        self, X: Any, y: Any, sample_weight: Any = None
+    ) -> cost_complexity.PruningPath:
+        """The values of `ccp_alpha` at which the tree loses a branch."""
+        data = Examples.learn(X, y, self.task, sample_weight, self.categorical_features)
+        grown = self._grow(data, self.limits, None)
+        return cost_complexity.pruning_path(self.limits(grown.growing).apply(grown.tree))
+
+    @classmethod
+    def criteria(cls) -> tuple[str, ...]:
+        return criteria_for(cls.task)
+
+    @classmethod
+    def knobs(cls) -> dict[str, Knob]:
+        knobs, classifies = super().knobs(), cls.task == "classification"
+        usable = [p for p in PRUNERS.values() if classifies or not p.classification_only]
+        pruners: dict[str | None, str] = {None: "None", **{p.name: p.label for p in usable}}
+        criteria = {name: CRITERIA[name].label for name in cls.criteria()}
+        knobs["criterion"] = replace(knobs["criterion"], choices=criteria)
+        knobs["pruning"] = replace(knobs["pruning"], choices=pruners)
+        return knobs
+
+    def active_knobs(self) -> dict[str, Knob]:
+        idle = {name for pruner in PRUNERS.values() for name in pruner.knobs}
+        idle -= set(PRUNERS[self.pruning].knobs) if self.pruning else set()
+        return {name: knob for name, knob in self.knobs().items() if name not in idle}
+
+    def _repr_svg_(self) -> str | None:
+        return TreeEstimator.draw(self.tree_) if self.__sklearn_is_fitted__() else None
+
+    def _grow(
+        self, data: Examples, limits: Callable[[Examples], Limits], progress: Progress | None
+    ) -> Grown:
+        self.check_params()
+        seed = self._seed()
+        growing, validation = self.divide_rows(data, seed)
+        tree = grow(growing, self.search(growing, seed), limits(growing), progress)
+        return Grown(tree, growing, validation, seed)
+
+    def _rules(self, growing: Examples, seed: int) -> Rules:
+        return Rules(
+            CRITERIA[self.criterion],
+            min_rows=_row_count(self.min_samples_leaf, growing),
+            max_features=self._feature_count(len(growing.schema.features)),
+            seed=seed,
+        )
+
+    def _job(self, grown: Grown) -> Job:
+        return Job(grown.growing, grown.validation, self.ccp_alpha)
+
+    def _needs_validation(self) -> bool:
+        return self.pruning in PRUNERS and PRUNERS[self.pruning].needs_validation
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int((self.random_state or np.random).randint(2**31 - 1))  # type: ignore[union-attr]
+
+    def _feature_count(self, n_features: int) -> int | None:
+        wanted = self.max_features
+        if isinstance(wanted, str):
+            return max(int(sqrt(n_features) if wanted == "sqrt" else log2(n_features)), 1)
+        if wanted is None or isinstance(wanted, Integral):
+            return None if wanted is None else int(wanted)
+        return max(int(wanted * n_features), 1)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TreeClassifier(TreeEstimator, Classifier):
+    purity: float = 1.0
+    confidence: float = 0.25
+    class_weight: dict[Any, float] | str | None = None
+
+    def limits(self, growing: Examples) -> Limits:
+        return replace(super().limits(growing), purity=self.purity)
+
+    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
+        if self.class_weight is not None:
+            data = data.reweighted(self._class_weights(data)[data.y])
+            if not len(route.Entries.of(data).rows):
+                raise ValueError("class_weight gives every row a weight of zero.")
+        return super().divide_rows(data, seed)
+
+    def _job(self, grown: Grown) -> Job:
+        return replace(super()._job(grown), confidence=self.confidence)
+
+    def _class_weights(self, data: Examples) -> Floats:
+        labels = data.schema.class_labels
+        if not isinstance(self.class_weight, dict):
+            counts = np.bincount(data.y[route.Entries.of(data).rows], minlength=len(labels))
+            return divide(counts.sum() * (counts > 0), np.count_nonzero(counts) * counts)
+        given = {label(name): weight for name, weight in self.class_weight.items()}
+        # A fold of cross-validation may lack a class, so an extra name alone is no mistake.
+        if (unknown := set(given) - set(labels)) and not set(labels) <= set(given):
+            raise ValueError(f"class_weight names {min(unknown)!r}, which is not a class.")
+        if not all(weight in Span(0, 1e100) for weight in given.values()):
+            raise ValueError("class_weight must give each class a number from 0.")
+        return np.array([given.get(name, 1) for name in labels], dtype=np.float64)
+
+
+def _row_count(value: int | float, data: Examples) -> int:
+    """A whole number is a count of rows, and a fraction a share of them."""
+    if isinstance(value, Integral):
+        return int(value)
+    return ceil(value * (len(data) if data.weights is None else np.count_nonzero(data.weights)))

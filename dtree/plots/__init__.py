@@ -1,0 +1,1 @@
+"""DOT and Plotly figures, usable from a notebook."""

@@ -1,0 +1,51 @@
+"""The encoded rows that learners read."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from dtree.arrays import Array, Floats, Ints
+from dtree.table.encode import encode_features, learn_features
+from dtree.table.schema import Schema, Task
+from dtree.table.target import encode_target, encode_weights, learn_target
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """X is (rows, features) with NaN for blanks; y holds class positions or numbers.
+
+    `weights` is None when every row counts once. A row of weight 0 takes no part in learning.
+    """
+
+    schema: Schema
+    X: Floats
+    y: Array
+    weights: Floats | None = None
+
+    @classmethod
+    def learn(
+        cls, X: Any, y: Any, task: Task, sample_weight: Any = None, categorical_features: Any = None
+    ) -> Self:
+        """Work out the schema from a DataFrame or array, and encode it."""
+        schema, matrix = learn_features(X, categorical_features)
+        schema, target = learn_target(schema, y, task, len(matrix))
+        return cls(schema, matrix, *encode_weights(sample_weight, target, schema))
+
+    @classmethod
+    def encode(
+        cls, schema: Schema, X: Any, y: Any, sample_weight: Any = None, reader: str = "the model"
+    ) -> Self:
+        """Encode more rows as a known schema says. An unknown class becomes UNSEEN."""
+        matrix = encode_features(schema, X, reader)
+        target = encode_target(schema, y, len(matrix))
+        return cls(schema, matrix, *encode_weights(sample_weight, target, schema))
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def take(self, rows: Ints) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
+
+    def reweighted(self, factors: Array) -> Self:
+        weights = factors * (1.0 if self.weights is None else self.weights)
+        return replace(self, weights=weights)

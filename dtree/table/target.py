@@ -1,0 +1,87 @@
+"""The target column and the row weights, checked and encoded."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtree.arrays import Array, Floats
+from dtree.errors import DataError
+from dtree.table.encode import categories_of, encode_column
+from dtree.table.limits import MAX_CLASSES
+from dtree.table.schema import Feature, Schema, Task
+
+_LARGEST = 1e100  # leaves room to square and add up targets and weights
+
+
+def learn_target(schema: Schema, y: Any, task: Task, n_rows: int) -> tuple[Schema, Floats]:
+    """The schema completed with the target's name and classes, and y encoded by it."""
+    column = _as_column(y, n_rows)
+    name = "y" if column.name is None else str(column.name)
+    classes = categories_of(column) if task == "classification" else ()
+    if column.isna().all():
+        raise DataError(f"The target {name!r} is blank (NaN) in every row.")
+    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    if not declared and any(isinstance(c, float) and not c.is_integer() for c in classes):
+        raise DataError(
+            f"Unknown label type: the target {name!r} is continuous. "
+            "Use a regressor, or make it a Categorical."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise DataError(
+            f"The target {name!r} has {len(classes):,} classes; the limit is {MAX_CLASSES}."
+        )
+    schema = replace(schema, target=name, classes=classes)
+    return schema, encode_target(schema, column, n_rows)
+
+
+def encode_target(schema: Schema, y: Any, n_rows: int) -> Floats:
+    """Class positions or numbers, NaN where blank."""
+    target = Feature(schema.target, "category" if schema.classes else "number", schema.classes)
+    values = encode_column(target, _as_column(y, n_rows))
+    if (np.abs(values) > _LARGEST).any():
+        raise DataError(f"The target {schema.target!r} holds infinity or a value over {_LARGEST}.")
+    return values
+
+
+def encode_weights(given: Any, target: Floats, schema: Schema) -> tuple[Array, Floats | None]:
+    """The final target and weights: a row without a target gets weight 0."""
+    weights = None if given is None else _checked_weights(given, len(target))
+    if (blank := np.isnan(target)).any():
+        warnings.warn(f"{blank.sum()} row(s) without a target are left out.", stacklevel=2)
+        weights = ~blank * (1.0 if weights is None else weights)
+        target = np.where(blank, 0.0, target)
+    if weights is not None and not weights.any():
+        raise DataError("sample_weight is zero for every row that has a target.")
+    return (target.astype(np.int64) if schema.classes else target), weights
+
+
+def _checked_weights(given: Any, n_rows: int) -> Floats:
+    try:
+        weights = np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise DataError("sample_weight must hold numbers.") from error
+    if weights.shape not in ((), (n_rows,)):
+        raise DataError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
+    if not ((weights >= 0) & (weights < _LARGEST)).all():
+        raise DataError("sample_weight must be finite and not negative.")
+    return weights * np.ones(n_rows)
+
+
+def _as_column(y: Any, n_rows: int) -> pd.Series:
+    if y is None:
+        raise DataError("Learning requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series | pd.Categorical):
+        y = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+        if y.ndim != 1 and y.shape[1:] != (1,):
+            raise DataError(f"y must be one column, but its shape is {y.shape}.")
+        if y.dtype.kind == "c":
+            raise DataError("Complex data not supported, in y.")
+        y = y.ravel()
+    if len(y) != n_rows:
+        raise DataError(f"X has {n_rows} rows but y has {len(y)}.")
+    return y if isinstance(y, pd.Series) else pd.Series(y)

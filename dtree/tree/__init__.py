@@ -1,0 +1,1 @@
+"""The one Tree that every learner builds, its node tests, and how rows travel through it."""

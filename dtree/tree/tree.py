@@ -1,0 +1,244 @@
+"""The Tree: flat arrays in breadth-first order, and a light view of one node."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from dtree.arrays import TIE, Array, Bools, Columns, Floats, Ints, divide, first_greatest
+from dtree.arrays import run_ids, run_ranges, run_starts
+from dtree.table.schema import Schema
+from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.questions import HEAVIEST, Question
+from dtree.tree.reasons import Reason
+from dtree.tree.splits import Splits
+
+
+@dataclass(frozen=True, eq=False)
+class Stats(Columns):
+    """The training rows at each node."""
+
+    n_rows: Ints  # rows present, whole or in part
+    weight: Floats
+    value: Floats  # (nodes, classes) weights; for regression (nodes, 1) predictions
+    impurity: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Node 0 is the root; then come its children, then theirs, each family in branch order.
+
+    So the numbers of branches alone give the shape. A Tree never changes once built.
+    """
+
+    schema: Schema
+    splits: Splits
+    stats: Stats
+    reason: Ints
+    criterion: str
+
+    def __post_init__(self) -> None:
+        for array in self._arrays():
+            array.flags.writeable = False
+
+    def _arrays(self) -> list[Array]:
+        return [*self.splits.arrays(), *self.stats.arrays(), self.reason]
+
+    def __repr__(self) -> str:
+        return f"Tree({self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.max_depth})"
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self._arrays())
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.reason)
+
+    @property
+    def n_leaves(self) -> int:
+        return int(self.is_leaf.sum())
+
+    @property
+    def max_depth(self) -> int:
+        return len(self.levels) - 1
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        return np.asarray(self.splits.n_branches == 0)
+
+    @cached_property
+    def first_child(self) -> Ints:
+        return run_starts(self.splits.n_branches) + 1
+
+    @cached_property
+    def parent(self) -> Ints:
+        """-1 for the root."""
+        return np.concatenate([[-1], run_ids(self.splits.n_branches)])
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes of each depth."""
+        bounds = [0, 1]
+        while bounds[-1] < self.n_nodes:
+            bounds.append(int(self.first_child[bounds[-1]]))
+        return [slice(start, stop) for start, stop in pairwise(bounds)]
+
+    @cached_property
+    def depth(self) -> Ints:
+        return run_ids(np.array([level.stop - level.start for level in self.levels]))
+
+    @cached_property
+    def output(self) -> Floats:
+        """(nodes, classes) probabilities, or (nodes, 1) values. An empty leaf has its parent's."""
+        value, weight = self.stats.value, self.stats.weight
+        output = divide(value, weight[:, None]) if self.schema.classes else value.copy()
+        empty = np.flatnonzero(weight == 0)
+        output[empty] = output[self.parent[empty]]
+        return output
+
+    @cached_property
+    def prediction(self) -> Array:
+        """Each node's class position, or its value."""
+        return first_greatest(self.output) if self.schema.classes else self.output[:, 0]
+
+    @cached_property
+    def blank_branch(self) -> Ints:
+        """Where each node sends a blank, with HEAVIEST worked out (the last, on a tie)."""
+        branch = self.splits.blank.copy()
+        nodes = np.flatnonzero(branch == HEAVIEST)
+        branch[nodes] = heaviest_branch(
+            self.stats.weight, self.first_child[nodes], self.splits.n_branches[nodes],
+            slack=TIE * self.stats.weight[nodes],
+        )  # fmt: skip
+        return branch
+
+    def sum_children(self, values: Array, level: slice | None = None) -> Floats:
+        """For each node (of one level), the sum of `values` over its children."""
+        level = level or slice(0, self.n_nodes)
+        sizes = self.splits.n_branches[level]
+        first = self.first_child[level.start]
+        return np.bincount(run_ids(sizes), values[first : first + sizes.sum()], len(sizes)) + 0.0
+
+    def sum_leaves(self, values: Array) -> Floats:
+        """For each node, the sum of `values` over the leaves at or below it."""
+        totals = np.where(self.is_leaf, values, 0.0)
+        for level in reversed(self.levels[:-1]):
+            totals[level] += self.sum_children(totals, level)
+        return totals
+
+    def __getitem__(self, node: int) -> "Node":
+        if not 0 <= node < self.n_nodes:
+            raise IndexError(f"There is no node {node}: ids run from 0 to {self.n_nodes - 1}.")
+        return Node(self, int(node))
+
+    def follow(self, path: Sequence[int]) -> "Node":
+        """The node at the end of these branches, or the last one on the way that exists."""
+        node = self[0]
+        for branch in path:
+            if branch >= self.splits.n_branches[node.id]:
+                break
+            node = self[self.first_child[node.id] + branch]
+        return node
+
+    def walk(self) -> Iterator["Node"]:
+        """Every node in reading order: a node, then each of its branches in full."""
+        waiting = [self[0]]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
+
+def heaviest_branch(weight: Floats, first_child: Ints, sizes: Ints, slack: Floats | float) -> Ints:
+    """For each family, the last branch whose weight is within `slack` of the greatest."""
+    starts = run_starts(sizes)
+    weights = weight[run_ranges(first_child, sizes)]
+    heavy = weights >= (np.maximum.reduceat(weights, starts) - slack).repeat(sizes)
+    return np.asarray(np.maximum.reduceat(heavy * run_ranges(0, sizes), starts))
+
+
+@dataclass(frozen=True)
+class Node:
+    """One node of a Tree, for reading."""
+
+    tree: Tree
+    id: int
+
+    @property
+    def is_leaf(self) -> bool:
+        return bool(self.tree.is_leaf[self.id])
+
+    @property
+    def question(self) -> Question | None:
+        return self.tree.splits.question(self.id)
+
+    @property
+    def children(self) -> list["Node"]:
+        first = int(self.tree.first_child[self.id])
+        return [Node(self.tree, first + i) for i in range(self.tree.splits.n_branches[self.id])]
+
+    @property
+    def parent(self) -> "Node | None":
+        return Node(self.tree, int(self.tree.parent[self.id])) if self.id else None
+
+    @property
+    def branch(self) -> int:
+        """Which of its parent's branches leads here; 0 for the root."""
+        return int(self.id - self.tree.first_child[self.tree.parent[self.id]]) if self.id else 0
+
+    @property
+    def lineage(self) -> list["Node"]:
+        """The nodes from the root down to this one."""
+        nodes = [self]
+        while parent := nodes[-1].parent:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """The branches from the root. Unlike the id, it survives cuts elsewhere in the tree."""
+        return tuple(node.branch for node in self.lineage[1:])
+
+    @property
+    def condition(self) -> Condition | None:
+        """What the branch that leads here says."""
+        question = self.parent.question if self.parent else None
+        return question.condition(self.branch) if question else None
+
+    @property
+    def rule(self) -> list[Condition]:
+        """The conditions from the root to here, merged."""
+        return merge_conditions(c for node in self.lineage if (c := node.condition))
+
+    @property
+    def depth(self) -> int:
+        return int(self.tree.depth[self.id])
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.tree.stats.n_rows[self.id])
+
+    @property
+    def weight(self) -> float:
+        return float(self.tree.stats.weight[self.id])
+
+    @property
+    def counts(self) -> Floats:
+        """The weight of each class."""
+        return np.asarray(self.tree.stats.value[self.id])
+
+    @property
+    def impurity(self) -> float:
+        return float(self.tree.stats.impurity[self.id])
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.tree.reason[self.id])
+
+    @property
+    def label(self) -> str:
+        """The prediction as text."""
+        prediction, schema = self.tree.prediction[self.id], self.tree.schema
+        return schema.class_labels[prediction] if schema.classes else f"{prediction:.6g}"
