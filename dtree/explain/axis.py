@@ -1,0 +1,92 @@
+"""Where a feature's values fall along one side of a chart."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from dtree.arrays import Floats
+from dtree.table.schema import Feature
+
+MAX_CATEGORIES = 12
+_PADDING = 0.05
+_MAX_DATE_TICKS = 5
+_DATE_STEPS = {
+    "s": (1, 5, 15, 30),
+    "m": (1, 5, 15, 30),
+    "h": (1, 3, 6, 12),
+    "D": (1, 2, 7, 14),
+    "M": (1, 2, 3, 6),
+    "Y": (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000),
+}
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A number is placed at value / unit; the categories in `codes` at 0, 1, 2...
+
+    `low` and `high` are places. The unit is 1 unless the values are too extreme to draw.
+    """
+
+    feature: Feature
+    low: float
+    high: float
+    unit: float = 1.0
+    codes: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, feature: Feature, values: Floats) -> Self:
+        """An axis with room for every number, or for the commonest categories."""
+        values = values[np.isfinite(values)]
+        if feature.is_nominal:
+            counts = np.bincount(values[values >= 0].astype(np.int64))
+            commonest = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
+            codes = tuple(sorted(commonest[counts[commonest] > 0].tolist()))
+            return cls(feature, -0.5, max(len(codes), 1) - 0.5, codes=codes)
+        if not len(values):
+            return cls(feature, 0.0, 1.0)
+        size = np.abs(values).max()
+        is_extreme = size > 1e15 or 0 < size < 1e-15
+        unit = float(f"1e{max(int(np.floor(np.log10(size))), -307)}") if is_extreme else 1.0
+        low, high = float(values.min() / unit), float(values.max() / unit)
+        room = (high - low) * _PADDING or 1.0
+        return cls(feature, low - room, high + room, unit)
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.feature.is_nominal
+
+    @property
+    def title(self) -> str:
+        return self.feature.name + ("" if self.unit == 1 else f" (× {self.unit:g})")
+
+    def place(self, values: Floats) -> Floats:
+        """NaN for a blank, and for a category that the axis has no room for."""
+        if not self.is_nominal:
+            return values / self.unit
+        places = np.full(len(values), np.nan)
+        for place, code in enumerate(self.codes):
+            places[values == code] = place
+        return places
+
+    def ticks(self) -> dict[float, str] | None:
+        """Labels by place. None for plain numbers, which any chart can label."""
+        if self.is_nominal:
+            return {place: self.feature.labels[code] for place, code in enumerate(self.codes)}
+        return _date_ticks(self.low, self.high) if self.feature.kind == "date" else None
+
+
+def _date_ticks(low: float, high: float) -> dict[float, str]:
+    """The finest round dates that fit. Chart libraries would shift them to the viewer's zone."""
+    ends = np.array([low, high]).astype(np.int64).astype("datetime64[s]")
+    for unit, steps in _DATE_STEPS.items():
+        first, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
+        origin = 1970 if unit == "Y" else 0
+        for step in steps:
+            counts = range(first + step - (first + origin) % step, last + 1, step)
+            if len(counts) <= _MAX_DATE_TICKS:
+                dates = np.array(counts, dtype=np.int64).astype(f"datetime64[{unit}]")
+                places = dates.astype("datetime64[s]").astype(np.int64).tolist()
+                texts = dates.astype("datetime64[m]") if unit == "h" else dates
+                return {p: str(t).replace("T", " ") for p, t in zip(places, texts, strict=True)}
+    return {}

@@ -1,0 +1,88 @@
+"""Boxes as traces. Many boxes share a trace, since Plotly is slow with many traces or shapes."""
+
+import numpy as np
+
+from dtree.arrays import Floats
+from dtree.explain.plane import Plane
+from dtree.explain.regions import Regions
+from dtree.plots import style
+from dtree.plots.palette import ACCENT, VALUE_SCALE, class_colour
+from dtree.plots.style import Spec
+from dtree.tree.tree import Tree
+
+_MAX_EDGED = 400  # with more boxes, their edges would hide their colour
+_SHADES = 33
+
+
+def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
+    predicted, boxes = tree.prediction[regions.nodes], regions.boxes
+    if plane.schema.classes:
+        groups, opacity = predicted, 0.24
+        colours = {k: class_colour(k) for k in np.unique(groups).tolist()}
+    elif len(plane.axes) == 1:
+        return [_steps(boxes, plane.sides[1].place(predicted), plane.sides[0].is_nominal)]
+    else:
+        low, high = plane.target_range
+        shares = (predicted - low) / (high - low) if high > low else np.full(len(boxes), 0.5)
+        groups, opacity = np.rint(shares.clip(0, 1) * (_SHADES - 1)), 0.85
+        colours = {k: _shade(k / (_SHADES - 1)) for k in np.unique(groups).tolist()}
+    edge = 1 if len(boxes) <= _MAX_EDGED else 0
+    return [
+        _boxes(boxes[groups == group])
+        | {
+            "name": "region",
+            "fill": "toself",
+            "fillcolor": style.tint(colour, opacity),
+            "line": {"width": edge, "color": style.tint(colour, 0.6), "simplify": False},
+        }
+        for group, colour in colours.items()
+    ]
+
+
+def outline_trace(boxes: Floats, on_slice: bool) -> Spec:
+    return _boxes(boxes) | {
+        "name": "selected node" if on_slice else "selected node (off this slice)",
+        "line": {"width": 4, "color": ACCENT, "dash": "solid" if on_slice else "dot"},
+        "showlegend": True,
+        "legend": "legend2",
+    }
+
+
+def _boxes(boxes: Floats) -> Spec:
+    """Each box as five corners and a NaN, which lifts the pen."""
+    x, y = np.full((2, len(boxes), 6), np.nan)
+    x[:, :5], y[:, :5] = boxes[:, 0, [0, 1, 1, 0, 0]], boxes[:, 1, [0, 0, 1, 1, 0]]
+    return _line(x.ravel(), y.ravel()) if len(boxes) else _line(*np.full((2, 1), np.nan))
+
+
+def _steps(boxes: Floats, heights: Floats, apart: bool) -> Spec:
+    """The step function. Categories have no order, so their steps are not joined."""
+    order = boxes[:, 0, 0].argsort()
+    x, y = boxes[order, 0], heights[order, None].repeat(2, axis=1)
+    if apart:
+        x, y = (np.column_stack([ends, np.full(len(ends), np.nan)]) for ends in (x, y))
+    return _line(x.ravel(), y.ravel()) | {
+        "name": "prediction",
+        "line": {"width": 4 if len(boxes) < 40 else 2, "color": style.ORANGE},
+        "showlegend": True,
+        "legend": "legend2",
+        "zorder": 1,
+    }
+
+
+def _line(x: Floats, y: Floats) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _shade(share: float) -> str:
+    """The colour that far along VALUE_SCALE."""
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in VALUE_SCALE]).T
+    stops = np.linspace(0, 1, len(VALUE_SCALE))
+    return "#" + bytes(round(np.interp(share, stops, channel)) for channel in channels).hex()

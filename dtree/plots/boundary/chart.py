@@ -1,0 +1,59 @@
+"""The boundary chart: predictions at the back, then the selected node, then the rows."""
+
+import plotly.graph_objects as go
+
+from dtree.explain.axis import Axis
+from dtree.explain.plane import Plane
+from dtree.explain.regions import leaf_regions, node_boxes
+from dtree.plots import style
+from dtree.plots.boundary.areas import outline_trace, prediction_traces
+from dtree.plots.boundary.points import colour_axis, point_traces
+from dtree.plots.style import Spec
+from dtree.tree import route
+from dtree.tree.tree import Tree
+
+_LINE = 26  # a legend's height, in pixels
+_LETTERS_PER_LINE = 56
+
+
+def boundary_figure(tree: Tree, plane: Plane, selected: int = 0) -> go.Figure:
+    """The tree's exact regions, or its step function, with the node `selected` outlined."""
+    regions = leaf_regions(tree, plane)
+    traces = prediction_traces(tree, regions, plane)
+    outline = outline_trace(node_boxes(tree[selected], plane), bool(regions.reached[selected]))
+    traces.append(outline | {"legendrank": 2000})
+    traces += point_traces(plane, route.predictions(tree, plane.points.X))
+    return style.figure(traces, **plane_layout(plane))
+
+
+def plane_layout(plane: Plane) -> Spec:
+    """The axes and legends, which do not depend on the model."""
+    labels = plane.schema.class_labels
+    fits_above = sum(min(len(label), 20) + 7 for label in labels) <= _LETTERS_PER_LINE
+    above = {"xref": "container", "yref": "container", "yanchor": "top"}
+    lines_above = 2 if labels and fits_above else 1
+    layout = {
+        "xaxis": _axis(plane.sides[0]),
+        "yaxis": _axis(plane.sides[1]),
+        "showlegend": True,
+        "legend": style.legend(**above)
+        if fits_above
+        else style.legend(orientation="v", x=1, yanchor="top"),
+        "legend2": style.legend(**above, y=1 - (lines_above - 1) * _LINE / style.HEIGHT),
+        "margin": {"l": 8, "r": 8, "b": 8, "t": lines_above * _LINE + 6},
+        "uirevision": repr((plane.axes, [(side.low, side.high) for side in plane.sides])),
+    }
+    if not labels and len(plane.axes) == 2:
+        layout["coloraxis"] = colour_axis(plane)
+    return layout
+
+
+def _axis(side: Axis) -> Spec:
+    room = (side.high - side.low) * 0.006  # so that an outline along the edge is not cut off
+    settings = style.axis(side.title, range=[side.low - room, side.high + room])
+    if (ticks := side.ticks()) is not None:
+        texts = [style.plain(text, 16 if side.is_nominal else 20) for text in ticks.values()]
+        if side.feature.kind == "date":
+            texts = [text.replace(" ", "<br>") for text in texts]
+        settings |= {"tickmode": "array", "tickvals": list(ticks), "ticktext": texts}
+    return settings

@@ -1,0 +1,105 @@
+"""How well each feature would split one node."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dtree.plots import style
+from dtree.plots.palette import ACCENT, NEUTRAL
+
+if TYPE_CHECKING:
+    from dtree.explain.node import Explanation
+
+MAX_BARS = 12
+_MIN_SLOTS = 4  # so that one or two bars are not drawn as slabs
+
+
+def gains_figure(explanation: "Explanation") -> go.Figure:
+    """A bar per feature, the choice on top. Words repeat whatever the colours say."""
+    candidates, chosen = explanation.candidates, explanation.chosen
+    shown = candidates.head(MAX_BARS)
+    rows = list(shown.itertuples())
+    scores = shown["score"].fillna(0).to_numpy(dtype=np.float64)
+    n_tied = int(candidates["tied"].sum())
+    verdicts = [_verdict(row, chosen, i == 0, n_tied > 1) for i, row in enumerate(rows)]
+    numbers = _numbers(scores)
+    texts = [
+        verdict if np.isnan(score) else f"{number}  {verdict}".rstrip()
+        for score, number, verdict in zip(shown["score"], numbers, verdicts, strict=True)
+    ]
+    names = [style.plain(str(name), 24) for name in shown.index]
+    if chosen is not None:
+        texts[0], names[0] = f"<b>{texts[0]}</b>", f"<b>{names[0]}</b>"
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": scores.tolist(),
+        "y": list(range(len(rows))),
+        "width": 0.72,
+        "text": texts,
+        "textposition": "outside",
+        "textfont": {"size": style.FONT_SIZE + (len(rows) <= 8)},
+        "constraintext": "none",
+        "cliponaxis": False,
+        "marker": {
+            "color": [_colour(row, chosen) for row in rows],
+            "line": {"width": 1, "color": NEUTRAL},
+        },
+        "customdata": [str(name) for name in shown.index],
+        "hovertext": [_hover(row) for row in rows],
+        "hoverinfo": "text",
+    }
+    title = explanation.score_label + (" if this leaf were split" if chosen is None else "")
+    if len(candidates) > len(shown):
+        title += f" (best {len(shown)} of {len(candidates)})"
+    x_axis = style.axis(range=_span(scores, texts), showticklabels=False, fixedrange=True)
+    x_axis["title"]["text"] = style.plain(title, 80)
+    spare = max(_MIN_SLOTS - len(rows), 0) / 2
+    y_range = [len(rows) - 0.5 + spare, -0.5 - spare]
+    y_axis = style.axis(range=y_range, fixedrange=True, **style.labelled(names))
+    return style.figure([bars], xaxis=x_axis, yaxis=y_axis)
+
+
+def _verdict(row: Any, chosen: str | None, is_first: bool, is_tie: bool) -> str:
+    if np.isnan(row.score):
+        return "no split"
+    if row.Index == chosen:
+        return "★ chosen (tie)" if is_tie and row.tied else "★ chosen"
+    if not row.eligible:
+        return "passed over"
+    if row.tied and (is_tie or not is_first):
+        return "tie"
+    return "best" if is_first else ""
+
+
+def _colour(row: Any, chosen: str | None) -> str:
+    if row.Index == chosen:
+        return ACCENT
+    if not row.eligible:
+        return style.CLEAR
+    return style.tint(ACCENT, 0.45) if row.tied and chosen is not None else style.tint(NEUTRAL, 0.7)
+
+
+def _numbers(scores: Any) -> list[str]:
+    """Three decimals as in the textbooks, where that suits the scores' size."""
+    size = np.abs(scores).max(initial=0)
+    if size == 0 or 0.01 <= size < 100:
+        return [f"{score:z.3f}" for score in scores]
+    return [f"{score:z,.1f}" if 100 <= size < 1e7 else f"{score:z.3g}" for score in scores]
+
+
+def _span(scores: Any, texts: list[str]) -> list[float]:
+    """A range that leaves each bar room for its text, at about 40 letters across the chart."""
+    size = np.abs(scores).max(initial=0) or 1.0
+    shares = np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / 40
+    high = (scores / (1 - shares.clip(max=0.7))).max(initial=size)
+    low = scores.min(initial=0)
+    return [float(low - high * 0.8) if low < 0 else 0.0, float(high)]
+
+
+def _hover(row: Any) -> str:
+    name = f"<b>{style.plain(str(row.Index))}</b>"
+    if np.isnan(row.score):
+        return f"{name}<br>cannot split these rows"
+    return f"{name}<br>{style.plain(str(row.split))}<br>{row.score:.6g}"

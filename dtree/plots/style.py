@@ -1,0 +1,91 @@
+"""The look that all charts share: large type, tight margins, and the page's own text colour.
+
+Traces and layouts are plain dicts, and a figure skips Plotly's validation and default template,
+which would cost more than all the rest. The tests validate them instead.
+"""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from dtree.plots.text import escape_plotly, shorten
+
+Spec = dict[str, Any]
+
+HEIGHT = 330
+FONT_SIZE = 15
+CLEAR = "rgba(0,0,0,0)"
+# These read on both light and dark backgrounds.
+GRID = "rgba(138,147,158,0.25)"
+BLUE = "#2B7FD4"
+ORANGE = "#E07B00"
+RED = "#EE2B3B"
+
+
+def figure(traces: list[Spec], **layout: Any) -> go.Figure:
+    shared = {
+        "template": {"layout": {"hovermode": "closest"}},
+        "height": HEIGHT,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "font": {"size": FONT_SIZE},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "hoverlabel": {"font": {"size": FONT_SIZE}, "align": "left"},
+        "showlegend": False,
+    }
+    return go.Figure({"data": traces, "layout": shared | layout}, _validate=False)
+
+
+def axis(title: str = "", **settings: Any) -> Spec:
+    """The title may be users' text."""
+    return {
+        "title": {"text": plain(title, 44), "font": {"size": FONT_SIZE + 1}, "standoff": 6},
+        "type": "linear",
+        "tickfont": {"size": FONT_SIZE},
+        "ticklabelstandoff": 4,
+        "automargin": True,
+        "zeroline": False,
+        "showgrid": False,
+        "gridcolor": GRID,
+    } | settings
+
+
+def labelled(labels: list[str]) -> Spec:
+    """Axis settings for labels at 0, 1, 2..., where two that look alike cannot merge."""
+    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": labels}
+
+
+def legend(**settings: Any) -> Spec:
+    """One line above the chart."""
+    return {
+        "orientation": "h",
+        "x": 0,
+        "xanchor": "left",
+        "y": 1,
+        "yanchor": "bottom",
+        "font": {"size": FONT_SIZE},
+        "bgcolor": CLEAR,
+        "itemclick": False,
+        "itemdoubleclick": False,
+    } | settings
+
+
+def note(text: str, x: float, y: float, **settings: Any) -> Spec:
+    return {
+        "text": text,
+        "x": x,
+        "y": y,
+        "showarrow": False,
+        "font": {"size": FONT_SIZE},
+    } | settings
+
+
+def plain(text: str, length: int = 60) -> str:
+    """Users' text, made short and safe to show."""
+    return escape_plotly(shorten(text, length))
+
+
+def tint(colour: str, opacity: float) -> str:
+    """A see-through "#rrggbb", which suits whatever background is behind it."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:.2f})"
