@@ -1,6 +1,8 @@
 """Decision trees that explain themselves."""
 
 from dtree.errors import DataError
+from dtree.explain.node import explain_node
+from dtree.explain.ranking import rank_features
 from dtree.learners.c45 import C45Classifier
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.learners.id3 import ID3Classifier
@@ -13,6 +15,8 @@ __all__ = [
     "CARTRegressor",
     "DataError",
     "ID3Classifier",
+    "explain_node",
     "load_dataset",
+    "rank_features",
     "read_table",
 ]

@@ -1,12 +1,14 @@
 """Training rows and test rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from dtree.arrays import Ints
+from dtree.arrays import Bools, Ints
+from dtree.errors import DataError
 from dtree.table.examples import Examples
-from dtree.table.sampling import hold_out
+from dtree.table.sampling import assign_folds, hold_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,18 @@ class TrainTest:
 
 def train_test(data: Examples, test_share: float, seed: int) -> TrainTest:
     """A seeded hold-out with the same mix of classes on both sides."""
-    held = hold_out(data, test_share, seed)
+    return _divide(data, hold_out(data, test_share, seed))
+
+
+def folds(data: Examples, n_folds: int, seed: int) -> Iterator[TrainTest]:
+    """Each row is tested once. A table with fewer rows than folds gets a fold per row."""
+    fold = assign_folds(data, max(n_folds, 1), seed)
+    if fold.max() < 1:
+        raise DataError("Cross-validation needs at least two rows and two folds.")
+    return (_divide(data, fold == number) for number in range(fold.max() + 1))
+
+
+def _divide(data: Examples, held: Bools) -> TrainTest:
     train_rows, test_rows = np.flatnonzero(~held), np.flatnonzero(held)
     test = data.take(test_rows) if len(test_rows) else None
     return TrainTest(data.take(train_rows), test, train_rows, test_rows)

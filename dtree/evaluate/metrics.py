@@ -40,7 +40,9 @@ class Result:
         table = counts.reshape(size, size)[:, :-1]
         actual = [*labels, "(not in training)"] if table[-1].any() else labels
         return pd.DataFrame(
-            table[: len(actual)], pd.Index(actual, name="actual"), pd.Index(labels, name="predicted")
+            table[: len(actual)],
+            pd.Index(actual, name="actual"),
+            pd.Index(labels, name="predicted"),
         )
 
 

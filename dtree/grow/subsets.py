@@ -11,8 +11,18 @@ from functools import cache
 
 import numpy as np
 
-from dtree.arrays import TIE, Array, Bools, Floats, Ints, RunningSum, divide, first_true
-from dtree.arrays import run_ranges, run_starts
+from dtree.arrays import (
+    TIE,
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    RunningSum,
+    divide,
+    first_true,
+    run_ranges,
+    run_starts,
+)
 from dtree.criteria.base import Branches, SummedCriterion
 from dtree.grow.cells import BLANK, find_cells, sum_by
 from dtree.grow.columns import blocks

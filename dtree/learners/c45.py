@@ -33,6 +33,9 @@ class C45Classifier(TreeClassifier):
         rules = replace(self._rules(growing, seed), multiway=True, blend_blanks=True)
         return C45Search(replace(rules, min_rows=1), growing, min_weight=rules.min_rows)
 
+    def cuts_by_depth_alone(self) -> bool:
+        return False  # what collapses depends on what is below
+
     def unpruned(self, grown: Grown) -> Tree:
         return collapse(super().unpruned(grown))
 

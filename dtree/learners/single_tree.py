@@ -83,6 +83,10 @@ class TreeEstimator(Estimator):
         self.check_params()
         return self.adopt(self.prune(self.unpruned(grown), grown), grown.seed)
 
+    def cuts_by_depth_alone(self) -> bool:
+        """Whether a smaller max_depth gives just the top of the same tree."""
+        return self.pruning is None and not self.ccp_alpha and self.max_leaf_nodes is None
+
     def adopt(self, tree: Tree, seed: int = 0) -> Self:
         """Take a finished tree as the fitted model."""
         self.tree_, self.seed_ = tree, seed

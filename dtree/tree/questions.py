@@ -41,6 +41,12 @@ class Question(ABC):
     def title(self, schema: Schema) -> str:
         return schema.names[self.feature]
 
+    def summary(self, schema: Schema) -> str:
+        """The split in a few words, without the title: "<= 2.45", "red | green, blue"."""
+        shown = [self.answer(branch, schema) for branch in range(min(self.n_branches, 6))]
+        hidden = self.n_branches - len(shown)
+        return " | ".join(shown + [f"{hidden:,} more"] * (hidden > 0))
+
 
 @dataclass(frozen=True)
 class Threshold(Question):
@@ -61,6 +67,9 @@ class Threshold(Question):
     def condition(self, branch: int) -> Range:
         low, high = (self.threshold, inf) if branch else (-inf, self.threshold)
         return Range(self.feature, low, high, or_blank=branch == self.blank)
+
+    def summary(self, schema: Schema) -> str:
+        return self.answer(0, schema)
 
     def answer(self, branch: int, schema: Schema) -> str:
         if self.threshold == inf:

@@ -160,6 +160,19 @@ def predictions(tree: Tree, X: Floats) -> Array:
     return decide(tree, _per_row(ended, tree.output, len(X)))
 
 
+def predictions_by_depth(tree: Tree, X: Floats) -> Iterator[Array]:
+    """The predictions of the tree cut at depth 0, 1, 2... for as long as any of them changes."""
+    finished: list[Entries] = []
+    predicted = np.empty(len(X), dtype=tree.prediction.dtype)
+    for arrived, ended in descend(tree, X, Entries.at_root(len(X))):
+        if arrived.weights is None:
+            predicted[arrived.rows] = tree.prediction.take(arrived.nodes)
+            yield predicted.copy()
+        else:
+            yield decide(tree, _per_row(Entries.join([*finished, arrived]), tree.output, len(X)))
+        finished.append(ended)
+
+
 def decide(tree: Tree, row_outputs: Floats) -> Array:
     return first_greatest(row_outputs) if tree.schema.classes else row_outputs[:, 0]
 

@@ -7,8 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from dtree.arrays import TIE, Array, Bools, Columns, Floats, Ints, divide, first_greatest
-from dtree.arrays import run_ids, run_ranges, run_starts
+from dtree.arrays import (
+    TIE,
+    Array,
+    Bools,
+    Columns,
+    Floats,
+    Ints,
+    divide,
+    first_greatest,
+    run_ids,
+    run_ranges,
+    run_starts,
+)
 from dtree.table.schema import Schema
 from dtree.tree.conditions import Condition, merge_conditions
 from dtree.tree.questions import HEAVIEST, Question

@@ -1,0 +1,121 @@
+"""Choosing a knob by k-fold cross-validation and the one-standard-error rule.
+
+Only training rows come in here, so the test score stays an honest one.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dtree.arrays import TIE, Floats
+from dtree.evaluate.holdout import folds
+from dtree.evaluate.sweep import depths_up_to, score_label, sweep
+from dtree.learners.knobs import KNOBS
+from dtree.learners.single_tree import TreeEstimator
+from dtree.prune.cost_complexity import pruning_path
+from dtree.table.examples import Examples
+
+# The knobs that can be tuned, and whether a larger value gives a simpler tree.
+TUNABLE = {"max_depth": False, "min_samples_leaf": True, "max_leaf_nodes": False, "ccp_alpha": True}
+_MOST_VALUES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    knob: str
+    values: list[Any]  # ascending
+    fold_scores: Floats  # (folds, values)
+    score_label: str
+
+    @property
+    def mean(self) -> Floats:
+        return np.asarray(self.fold_scores.mean(axis=0))
+
+    @property
+    def standard_error(self) -> Floats:
+        return np.asarray(self.fold_scores.std(axis=0, ddof=1) / np.sqrt(len(self.fold_scores)))
+
+    @property
+    def best_index(self) -> int:
+        return self._simplest_from(self.mean.max())
+
+    @property
+    def bar(self) -> float:
+        """Scores from here up cannot be told from the best."""
+        return float((self.mean - self.standard_error)[self.best_index])
+
+    @property
+    def choice_index(self) -> int:
+        return self._simplest_from(self.bar)
+
+    @property
+    def choice(self) -> Any:
+        """The value that gives the simplest tree within one standard error of the best."""
+        return self.values[self.choice_index]
+
+    @property
+    def summary(self) -> str:
+        best, chosen, name = self.best_index, self.choice_index, KNOBS[self.knob].label.lower()
+        form = ".1%" if self.score_label == "Accuracy" else ".3f"
+        found = (
+            f"In {len(self.fold_scores)}-fold cross-validation on the training rows, {name} "
+            f"{self.values[best]:g} scores best: {self.mean[best]:{form}} "
+            f"± {self.standard_error[best]:{form}}."
+        )
+        if chosen == best:
+            return f"{found} No simpler tree comes within that standard error."
+        return (
+            f"{found} The simplest tree within that standard error has {name} "
+            f"{self.choice:g} and scores {self.mean[chosen]:{form}}."
+        )
+
+    def _simplest_from(self, score: float) -> int:
+        return int(np.flatnonzero(self.mean >= score - TIE)[-1 if TUNABLE[self.knob] else 0])
+
+
+def tune(
+    model: TreeEstimator,
+    train: Examples,
+    knob: str,
+    n_folds: int = 5,
+    seed: int = 0,
+    progress: Callable[[int, float], None] | None = None,
+    values: Sequence[Any] | None = None,
+) -> Tuning:
+    """`progress` is called after each fold with its number and the share done."""
+    if knob not in TUNABLE:
+        raise ValueError(f"knob must be one of {', '.join(TUNABLE)}, not {knob!r}.")
+    values = values_to_try(model, train, knob) if values is None else sorted(values)
+    scores = []
+    for number, fold in enumerate(folds(train, n_folds, seed), start=1):
+        scores.append(sweep(model, knob, values, fold.train, fold.test).test)
+        if progress:
+            progress(number, number / min(n_folds, len(train)))
+    return Tuning(knob, list(values), np.array(scores), score_label(train.schema))
+
+
+def values_to_try(model: TreeEstimator, train: Examples, knob: str) -> list[Any]:
+    """From the most detailed tree that the other settings allow to the simplest."""
+    if knob == "min_samples_leaf":
+        return _whole_steps(1, len(train) // 4, _MOST_VALUES // 2)
+    unlimited = model.with_params(**{knob: 0.0 if knob == "ccp_alpha" else None})
+    grown = unlimited.grow(train, unlimited.max_depth)
+    tree = unlimited.limits(grown.growing).apply(grown.tree)
+    if knob == "max_depth":
+        return depths_up_to(tree.max_depth)
+    if knob == "max_leaf_nodes":
+        return _whole_steps(2, tree.n_leaves, _MOST_VALUES)
+    # One alpha from the middle of each stretch that gives the same tree, as Breiman et al. do.
+    alphas = pruning_path(tree).ccp_alphas
+    alphas = np.unique(np.append(alphas[alphas > TIE * alphas[-1]], alphas[-1] * 2))
+    middles = np.sqrt(alphas[:-1] * alphas[1:])
+    if len(middles) > _MOST_VALUES:
+        targets = np.geomspace(middles[0], middles[-1], _MOST_VALUES)
+        middles = middles[np.minimum(middles.searchsorted(targets), len(middles) - 1)]
+    return sorted({0.0, *(float(f"{alpha:.4g}") for alpha in middles)})
+
+
+def _whole_steps(first: int, last: int, count: int) -> list[int]:
+    return sorted({round(value) for value in np.geomspace(first, max(last, first), count)})

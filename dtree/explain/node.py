@@ -1,0 +1,64 @@
+"""What each feature would score at a node, what the tree did there, and why."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from dtree.criteria import CRITERIA
+from dtree.errors import DataError
+from dtree.explain.node_search import NodeSearch, no_candidates
+from dtree.explain.reasons import origin, why_leaf, why_split
+from dtree.learners.single_tree import TreeEstimator
+from dtree.table.examples import Examples
+from dtree.tree.reasons import Reason
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """`candidates` has a row per feature, the tree's choice first.
+
+    Its columns are score (the learner's own; NaN where the feature has no split), gain,
+    threshold, split (in words), eligible (in the running) and tied (with the best).
+    """
+
+    candidates: pd.DataFrame
+    chosen: str | None  # None at a leaf
+    reason: str
+    score_label: str
+    cause: Reason  # why it is a leaf, or where its question came from
+    knob: str | None = None  # the parameter that made it a leaf
+
+    @property
+    def ties(self) -> list[str]:
+        """The features that are as good as the first."""
+        others = self.candidates.iloc[1:]
+        return list(others.index[others["tied"]])
+
+
+def explain_node(
+    model: TreeEstimator, X: Any, y: Any, node: int = 0, sample_weight: Any = None
+) -> Explanation:
+    """Explain one node of a model, given the rows that it was fitted on."""
+    train = Examples.encode(model.schema, X, y, sample_weight)
+    if (train.X[:, model.schema.nominal] < 0).any() or (model.schema.classes and train.y.min() < 0):
+        raise DataError("These rows hold a category or class that the model was not fitted on.")
+    return explain(model, train, node)
+
+
+def explain(model: TreeEstimator, train: Examples, node: int) -> Explanation:
+    return explain_search(model, node, NodeSearch.of(model, train, node))
+
+
+def explain_search(model: TreeEstimator, node: int, found: NodeSearch | None) -> Explanation:
+    """`explain`, for callers that keep the search: it is the costly part."""
+    view, schema = model.tree[node], model.schema
+    table = found.table() if found else no_candidates(schema.names)
+    label = CRITERIA[model.tree.criterion].label
+    if view.question is None:
+        reason, knob = why_leaf(model, view, found, table)
+        return Explanation(table, None, reason, label, view.reason, knob)
+    chosen = schema.names[view.question.feature]
+    if origin(view) != Reason.BEST_SPLIT:
+        table = pd.concat([table.loc[[chosen]], table.drop(index=chosen)])
+    return Explanation(table, chosen, why_split(view, table), label, origin(view))
