@@ -1,0 +1,148 @@
+"""What is written on each node of the tree picture, and how much room it takes."""
+
+from dataclasses import dataclass
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from dtree.criteria import CRITERIA
+from dtree.plots.palette import CLASS_GLYPHS, class_glyph
+from dtree.plots.text import (
+    counted,
+    format_number,
+    format_percent,
+    format_size,
+    format_weight,
+    shorten,
+)
+from dtree.tree.conditions import OneOf
+from dtree.tree.tree import Node
+
+TITLE_FONT, SMALL_FONT = 15, 13
+PADDING = 7
+_MIN_WIDTH = 72
+_TITLE_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 22, 400
+_CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
+
+# In ems, from Arial. Measuring with the server's fonts would fail where it lacks the script.
+_EMS = {
+    **dict.fromkeys("ijl'|", 0.24),
+    **dict.fromkeys(" .,:;!ftI/\\[]·", 0.28),
+    **dict.fromkeys('r()-"*{}', 0.36),
+    **dict.fromkeys("cksvxyzJ", 0.51),
+    **dict.fromkeys("abdeghnopqu0123456789_$#?≤<>=+", 0.57),
+    **dict.fromkeys("wABCDEFGHKLNOPQRSTUVXYZ&", 0.72),
+    **dict.fromkeys([*"mM%", *CLASS_GLYPHS], 0.87),
+    **dict.fromkeys("W@…", 1.0),
+}
+
+
+def text_width(text: str, font: int, bold: bool = False) -> float:
+    ems = sum(_EMS.get(c) or (1.0 if east_asian_width(c) in "WF" else 0.72) for c in text)
+    return ems * font * (1.08 if bold else 1)
+
+
+@dataclass(frozen=True)
+class Card:
+    answer: str  # to the parent's question
+    title: str
+    mix: tuple[tuple[int, str], ...]  # (class, its count or share)
+    size: str
+
+    @property
+    def summary(self) -> str:
+        return "".join(f"{class_glyph(c)} {text}" for c, text in self.mix) + self.size
+
+    @property
+    def width(self) -> float:
+        title = text_width(self.title, TITLE_FONT, bold=True)
+        return max(_MIN_WIDTH, max(title, text_width(self.summary, SMALL_FONT)) + 2 * PADDING)
+
+    @property
+    def answer_width(self) -> float:
+        return text_width(self.answer, SMALL_FONT, bold=True) + PADDING
+
+
+def card(node: Node, brief: bool = False) -> Card:
+    """A brief card gives the largest class's share in place of each class's count."""
+    size = format_size(node.weight, node.n_rows)
+    if not node.tree.schema.classes and not node.is_leaf:
+        size = f"{_average(node)} {prediction(node)} · {size}"
+    text = shorten(title(node), _TITLE_CHARS)
+    return Card(_short_answer(node), text, _mix(node, brief), size)
+
+
+def title(node: Node) -> str:
+    question = node.question
+    return question.title(node.tree.schema) if question else prediction(node)
+
+
+def prediction(node: Node) -> str:
+    return node.label if node.tree.schema.classes else format_number(node.tree.prediction[node.id])
+
+
+def answer(node: Node) -> str:
+    question = node.parent.question if node.parent else None
+    return question.answer(node.branch, node.tree.schema) if question else ""
+
+
+def details(node: Node) -> list[str]:
+    """The lines of a node's tooltip."""
+    schema, criterion = node.tree.schema, CRITERIA.get(node.tree.criterion)
+    lines = [f"{'Predicts' if node.is_leaf else 'Splits on'} {title(node)}"]
+    rule = [condition.describe(schema) for condition in node.rule]
+    lines += _first_lines([f"{'and' if i else 'if'} {text}" for i, text in enumerate(rule)])
+    size, rows = format_size(node.weight, node.n_rows), counted(node.n_rows, "row")
+    share = format_percent(node.weight / node.tree[0].weight)
+    lines.append(f"{size if size == rows else f'{size} from {rows}'}, {share} of the training data")
+    if schema.classes:
+        lines += _first_lines([_class_line(node, c) for c in _classes_by_count(node)])
+    else:
+        lines.append(f"{_average(node)} {schema.target}: {node.label}")
+    measure = f" ({criterion.label})" if criterion else ""
+    lines.append(f"Impurity{measure}: {format_number(node.impurity)}")
+    return [shorten(line, _DETAIL_CHARS) for line in lines]
+
+
+def _average(node: Node) -> str:
+    return "median" if node.tree.criterion == "absolute_error" else "mean"
+
+
+def _first_lines(lines: list[str]) -> list[str]:
+    extra = len(lines) - _LINES_IN_DETAILS
+    return lines if extra <= 1 else [*lines[:_LINES_IN_DETAILS], f"and {extra} more"]
+
+
+def _class_line(node: Node, position: int) -> str:
+    name, count = node.tree.schema.class_labels[position], node.counts[position]
+    share = format_percent(count / node.weight)
+    return f"{class_glyph(position)} {name}: {format_weight(count)} ({share})"
+
+
+def _classes_by_count(node: Node) -> list[int]:
+    return [int(c) for c in np.argsort(-node.counts, kind="stable") if node.counts[c] > 0]
+
+
+def _mix(node: Node, brief: bool) -> tuple[tuple[int, str], ...]:
+    if not node.tree.schema.classes:
+        return ()
+    present, counts = _classes_by_count(node), node.counts
+    if len(present) <= 1:
+        return tuple((c, "") for c in present)
+    if brief or len(present) > _CLASSES_ON_CARD:
+        top = int(node.tree.prediction[node.id])
+        return ((top, f"{format_percent(counts[top] / node.weight)} · "),)
+    ends = [" "] * (len(present) - 1) + [" · "]
+    pairs = zip(sorted(present), ends, strict=True)
+    return tuple((c, format_weight(counts[c]) + end) for c, end in pairs)
+
+
+def _short_answer(node: Node) -> str:
+    text, condition = answer(node), node.condition
+    if not isinstance(condition, OneOf):
+        return shorten(text.replace("<=", "≤"), 2 * _ANSWER_CHARS)
+    if len(text) <= _ANSWER_CHARS or len(condition.codes) + condition.or_blank == 1:
+        return shorten(text, _ANSWER_CHARS)
+    first = node.tree.schema.features[condition.feature].labels[condition.codes[0]]
+    others = len(condition.codes) + condition.or_blank - 1
+    return f"{shorten(first, _ANSWER_CHARS - 8)} +{others:,} more"

@@ -1,0 +1,90 @@
+"""The server's half of the viewer. It draws; the browser selects, moves and zooms."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dtree.plots.fold import NODE_LIMIT, NODES_PER_CLICK
+from dtree.plots.palette import ACCENT
+from dtree.plots.render import MAX_SCALE, MIN_SCALE, digest, picture
+from dtree.tree.tree import Tree
+
+NodePath = tuple[int, ...]
+
+_USUAL_ROOM = (1040, 344)  # until the browser reports its own
+
+
+def _source(*names: str) -> str:
+    return "\n".join((Path(__file__).parent / name).read_text("utf-8") for name in names)
+
+
+# An inline component is one module, so its scripts are joined rather than imported.
+_mount = st.components.v2.component(
+    "tree_viewer",
+    html=_source("viewer.html"),
+    css=_source("viewer.css"),
+    js=_source("camera.js", "download.js", "viewer.js"),
+)
+
+
+def tree_viewer(
+    tree: Tree,
+    *,
+    key: str,
+    selected: NodePath = (),
+    on_select: Callable[[NodePath], None] | None = None,
+    height: str = "380px",
+) -> None:
+    """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS."""
+    state, content = st.session_state.get(key) or {}, digest(tree)
+    room = tuple(state.get("room") or _USUAL_ROOM)
+    folds = state.get("folds") or {}
+    opened = tuple(folds["opened"]) if folds.get("tree") == content else ()
+    everything = bool(folds.get("everything"))
+
+    def select() -> None:
+        if on_select and (click := st.session_state[key].get("click")):
+            on_select(_parse(click["path"]))
+
+    data = {
+        **_drawing(tree, content, room, opened, everything),
+        "selected": ".".join(map(str, tree.follow(selected).path)),
+        "cssHeight": height,
+    }
+    _mount(
+        key=key,
+        data=data,
+        on_click_change=select,
+        on_room_change=lambda: None,
+        on_folds_change=lambda: None,
+    )
+
+
+def _parse(path: str) -> NodePath:
+    return tuple(int(branch) for branch in path.split(".") if branch.isdecimal())
+
+
+@st.cache_resource(max_entries=128, show_spinner=False)
+def _drawing(
+    _tree: Tree, content: str, room: tuple[int, int], opened: tuple[str, ...], everything: bool
+) -> dict[str, Any]:
+    drawn = picture(_tree, *room, [_parse(path) for path in opened], everything)
+    return {
+        "picture": asdict(drawn),
+        "tree": content,
+        "target": _tree.schema.target,
+        "nodes": _tree.n_nodes,
+        "room": room,
+        "opened": opened,
+        "everything": everything,
+        "limits": {
+            "nodes": NODE_LIMIT,
+            "perClick": NODES_PER_CLICK,
+            "readable": MIN_SCALE,
+            "largest": MAX_SCALE,
+        },
+        "accent": ACCENT,
+    }

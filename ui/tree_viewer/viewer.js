@@ -1,0 +1,221 @@
+// The browser's half of the viewer. A node is known by its path: "" is the root, "1.0" a grandchild.
+
+const ZOOM_STEP = 1.3;
+const RESIZE_PAUSE = 150; // milliseconds
+const CLICK_PATIENCE = 3000; // how long a click outranks an older selection from the server
+
+const parentOf = (path) => path.split(".").slice(0, -1).join(".");
+const leadsTo = (path, end) => path === "" || `${end}.`.startsWith(`${path}.`);
+const centreOf = (box) => box.transform.baseVal.getItem(0).matrix.e;
+
+class Viewer {
+  constructor(root) {
+    this.root = root;
+    this.stage = root.querySelector(".stage");
+    this.tip = root.querySelector(".tip");
+    this.camera = new Camera(this.stage);
+    const boxAt = (event) => event.target.closest(".node, .stub");
+    root.querySelector(".tools").onclick = (event) =>
+      this.act(event.target.closest("button")?.dataset.action);
+    this.stage.onclick = (event) => this.camera.dragged || this.choose(boxAt(event));
+    this.stage.onkeydown = (event) => this.key(event, boxAt(event));
+    this.stage.onpointerover = (event) => this.explain(event.buttons ? null : boxAt(event));
+    for (const type of ["pointerleave", "pointerdown", "focusout"]) {
+      this.stage.addEventListener(type, () => this.explain(null));
+    }
+    new ResizeObserver(() => this.resized()).observe(this.stage);
+  }
+
+  all(selector) {
+    return [...this.stage.querySelectorAll(selector)];
+  }
+
+  node(path) {
+    return this.stage.querySelector(`.node[data-path="${path}"]`);
+  }
+
+  update(component) {
+    const [old, data] = [this.data, component.data];
+    Object.assign(this, { component, data });
+    this.root.style.height = data.cssHeight;
+    this.root.style.setProperty("--accent", data.accent);
+    const sameTree = old?.tree === data.tree;
+    if (!sameTree || old.picture.svg !== data.picture.svg || old.everything !== data.everything) {
+      this.draw(sameTree && old.everything === data.everything);
+    }
+    this.label();
+    if (!sameTree || this.clicked === data.selected) this.clicked = null;
+    this.light();
+    this.reportRoom();
+  }
+
+  draw(keepView) {
+    const { picture } = this.data;
+    const focused = this.stage.querySelector(":focus")?.dataset.path;
+    const before = keepView && this.opening != null && this.node(this.opening);
+    const left = before && before.getBoundingClientRect().left;
+    const svg = new DOMParser().parseFromString(picture.svg, "image/svg+xml").documentElement;
+    this.stage.replaceChildren(svg);
+    for (const box of this.all(".node, .stub")) {
+      const title = box.querySelector("title");
+      box.setAttribute("role", "button");
+      box.setAttribute("tabindex", -1);
+      box.setAttribute("aria-label", title?.textContent ?? `Show ${box.textContent}`);
+      title?.remove(); // or the browser would add a tooltip of its own
+    }
+    this.explain(null);
+    this.camera.show(svg, picture.width, picture.height);
+    const opened = before && this.node(this.opening);
+    if (opened) {
+      this.camera.pan(left - opened.getBoundingClientRect().left, 0);
+      this.camera.reveal(this.all(".node, .stub").filter((b) => leadsTo(this.opening, b.dataset.path)));
+    } else if (!keepView || !this.camera.moved) {
+      this.fit();
+    }
+    this.opening = null;
+    this.node(focused)?.focus({ preventScroll: true });
+  }
+
+  // Text stays readable unless the visitor asked to see everything.
+  fit(whole = this.data.everything) {
+    const { readable, largest } = this.data.limits;
+    this.camera.fit(whole ? 0 : readable, largest, centreOf(this.node("")));
+  }
+
+  label() {
+    const { picture, target, nodes, limits, everything, opened } = this.data;
+    const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+    const keys = picture.legend.map(({ glyph, colour, text }) => {
+      const [key, mark] = [element("span", ` ${text}`), element("i", glyph)];
+      mark.style.color = colour;
+      key.prepend(mark);
+      return key;
+    });
+    this.root.querySelector(".keys").replaceChildren(element("b", target), ...keys);
+    const folded = picture.n_shown < nodes;
+    const count = `${picture.n_shown} of ${nodes.toLocaleString("en")} nodes`;
+    const atLimit = picture.n_shown > limits.nodes - limits.perClick;
+    this.root.querySelector(".note").textContent = folded
+      ? count + (atLimit ? ` (at most ${limits.nodes} are drawn)` : "")
+      : "";
+    const unfolded = everything || opened.length > 0;
+    const button = this.root.querySelector("[data-action=unfold]");
+    button.hidden = !folded && !unfolded;
+    button.textContent = unfolded ? "Fold" : "Unfold all";
+    button.title = unfolded ? "Fold the tree to a readable size" : `Draw up to ${limits.nodes} nodes`;
+  }
+
+  light() {
+    const path = this.clicked ?? this.data.selected;
+    const nodes = this.all(".node").filter((node) => leadsTo(node.dataset.path, path));
+    const last = nodes.at(-1).dataset.path; // short of `path` when that is folded away
+    for (const part of this.all("[data-path]")) {
+      const [here, kind] = [part.dataset.path, part.classList];
+      kind.toggle("lit", kind.contains("stub") ? here === last && last !== path : leadsTo(here, path));
+      if (!kind.contains("node")) continue;
+      kind.toggle("selected", here === path);
+      part.setAttribute("aria-pressed", here === path);
+      part.setAttribute("tabindex", here === last ? 0 : -1);
+    }
+  }
+
+  choose(box) {
+    if (!box) return;
+    const { path } = box.dataset;
+    if (box.classList.contains("stub")) {
+      this.opening = path;
+      this.fold([...this.data.opened, path], this.data.everything);
+      return;
+    }
+    this.clicked = path;
+    this.light();
+    clearTimeout(this.clickTimer);
+    this.clickTimer = setTimeout(() => {
+      this.clicked = null;
+      this.light();
+    }, CLICK_PATIENCE);
+    this.component.setTriggerValue("click", { path });
+  }
+
+  fold(opened, everything) {
+    this.component.setStateValue("folds", { tree: this.data.tree, opened, everything });
+  }
+
+  act(action) {
+    const { picture, everything, opened } = this.data;
+    const actions = {
+      in: () => this.camera.zoom(ZOOM_STEP),
+      out: () => this.camera.zoom(1 / ZOOM_STEP),
+      fit: () => this.fit(true),
+      svg: () => saveSvg(picture.svg),
+      png: () => savePng(picture.svg),
+      screen: () =>
+        this.root.matches(":fullscreen") ? document.exitFullscreen() : this.root.requestFullscreen(),
+      unfold: () => {
+        this.camera.moved = false;
+        this.fold([], !everything && !opened.length);
+      },
+    };
+    actions[action]?.();
+  }
+
+  key(event, box) {
+    if (!box || event.ctrlKey || event.metaKey || event.altKey) return;
+    const above = (b) => (b.matches(".stub") ? b.dataset.path : b.dataset.path ? parentOf(b.dataset.path) : null);
+    const depth = (b) => (above(b) === null ? 0 : above(b).split(".").filter(Boolean).length + 1);
+    const boxes = this.all(".node, .stub").sort((a, b) => centreOf(a) - centreOf(b));
+    const level = boxes.filter((other) => depth(other) === depth(box));
+    const moves = {
+      ArrowUp: this.node(above(box)),
+      ArrowDown: box.matches(".node") && boxes.find((other) => above(other) === box.dataset.path),
+      ArrowLeft: level[level.indexOf(box) - 1],
+      ArrowRight: level[level.indexOf(box) + 1],
+    };
+    if (event.key === "Enter" || event.key === " ") this.choose(box);
+    else if (event.key === "Escape") this.explain(null);
+    else if (!(event.key in moves)) return;
+    event.preventDefault();
+    const next = moves[event.key];
+    if (!next) return;
+    next.focus({ preventScroll: true });
+    this.camera.reveal([next]);
+    this.explain(next);
+  }
+
+  // The tooltip goes beside the box, on the side with more room.
+  explain(box) {
+    this.tip.hidden = !box;
+    if (!box) return;
+    this.tip.textContent = box.getAttribute("aria-label");
+    const [frame, at] = [this.root.getBoundingClientRect(), box.getBoundingClientRect()];
+    const { offsetWidth, offsetHeight } = this.tip;
+    const onRight = frame.right - at.right > at.left - frame.left;
+    const x = (onRight ? at.right + 10 : at.left - 10 - offsetWidth) - frame.left;
+    this.tip.style.left = `${clamp(x, 0, frame.width - offsetWidth)}px`;
+    this.tip.style.top = `${clamp(at.top - frame.top, 0, frame.height - offsetHeight - 6)}px`;
+  }
+
+  resized() {
+    if (!this.stage.clientWidth) return;
+    if (!this.camera.moved) this.fit();
+    clearTimeout(this.resizeTimer);
+    this.resizeTimer = setTimeout(() => this.reportRoom(), RESIZE_PAUSE);
+  }
+
+  // Reporting costs a rerun, so it waits until the room makes a difference.
+  reportRoom() {
+    const { picture, room, limits } = this.data;
+    // Rounded down, so that similar windows share the server's cached pictures.
+    const now = [Math.floor(this.stage.clientWidth / 16) * 16, Math.floor(this.stage.clientHeight / 4) * 4];
+    const matters = picture.abridged || this.camera.fittingScale < limits.readable;
+    if (!matters || now.includes(0) || `${now}` === `${room}` || this.reported === `${now} ${room}`) return;
+    this.reported = `${now} ${room}`;
+    this.component.setStateValue("room", now);
+  }
+}
+
+export default function (component) {
+  const root = component.parentElement.querySelector(".viewer");
+  root.viewer ??= new Viewer(root);
+  root.viewer.update(component);
+}
