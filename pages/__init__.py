@@ -1,0 +1,1 @@
+"""One file per page: layout only. `ui.shell.PAGES` lists them."""

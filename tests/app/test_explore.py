@@ -1,0 +1,122 @@
+import pytest
+
+from dtree.evaluate.holdout import train_test
+from dtree.evaluate.metrics import assess
+from dtree.learners import ALGORITHMS, C45Classifier, CARTClassifier, algorithms_for
+from dtree.table.datasets import DATASETS, load_dataset
+from dtree.table.examples import Examples
+
+
+def fresh_metrics(model, name, test_share=0.3, columns=None):
+    """What the page must show, from a plain fit with no cache or shortcut."""
+    X, y = load_dataset(name)
+    split = train_test(Examples.learn(X[columns or list(X)], y, model.task), test_share, 0)
+    model.fit_examples(split.train)
+    label, form = ("accuracy", ".1%") if model.task == "classification" else ("R²", ".3f")
+    parts = {"Train": split.train, "Test": split.test}
+    return {
+        "Leaves": str(model.get_n_leaves()),
+        "Depth": str(model.get_depth()),
+        **{f"{k} {label}": f"{assess(model, v).score:{form}}" for k, v in parts.items() if v},
+    }
+
+
+def test_it_opens_on_iris_with_scores_and_three_charts(visitor):
+    assert visitor.metrics.items() >= fresh_metrics(CARTClassifier(max_depth=3), "iris").items()
+    assert visitor.metrics["Always the majority"] == "33.3%"
+    assert len(visitor.app.get("plotly_chart")) == 3
+    assert "This is a slice" in visitor.text
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name):
+    dataset = DATASETS[name]
+    depth, share = (None, 0) if dataset.is_textbook else (3, 0.3)
+    visitor.set(dataset=name)
+    for algorithm in algorithms_for(dataset.task).values():
+        visitor.set(algorithm=algorithm.name)
+        model = algorithm.estimator(dataset.task)(max_depth=depth, random_state=0)
+        assert visitor.metrics.items() >= fresh_metrics(model, name, share).items()
+        assert len(visitor.app.get("plotly_chart")) == 3
+        assert not visitor.texts("problem")
+
+
+def test_weather_gives_the_books_tree(visitor):
+    metrics = visitor.set(dataset="weather", algorithm="id3").metrics
+    assert (metrics["Leaves"], metrics["Depth"], metrics["Train accuracy"]) == ("5", "2", "100.0%")
+    assert "outlook" in visitor.app.code[0].value.splitlines()[0]
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "c45"])
+def test_moving_max_depth_equals_refitting(visitor, algorithm):
+    visitor.set(dataset="moons", algorithm=algorithm)
+    for depth in (1, 6, 20, None, 2):
+        visitor.set(knob_max_depth=depth or "none")
+        model = ALGORITHMS[algorithm].estimator("classification")(max_depth=depth)
+        assert visitor.metrics.items() >= fresh_metrics(model, "moons").items()
+
+
+def test_an_algorithm_brings_its_defaults_and_keeps_max_depth(visitor):
+    visitor.set(knob_max_depth=5, knob_criterion="entropy", algorithm="c45").open("more_open")
+    shown = ("criterion", "pruning", "min_samples_leaf", "max_depth")
+    values = [visitor.widget(f"knob_{name}").value for name in shown]
+    assert values == ["gain_ratio", "pessimistic", 2, 5]
+    assert visitor.metrics.items() >= fresh_metrics(C45Classifier(max_depth=5), "iris").items()
+
+
+@pytest.mark.parametrize("name", ["iris", "sine"])
+def test_every_knob_is_reachable(visitor, name):
+    task = DATASETS[name].task
+    visitor.set(dataset=name)
+    for algorithm in algorithms_for(task).values():
+        knobs, seen = algorithm.estimator(task).knobs(), set()
+        visitor.set(algorithm=algorithm.name)
+        for pruning in knobs["pruning"].choices:
+            visitor.widget("knob_pruning").set_value(pruning or "none")
+            visitor.open("more_open")
+            seen |= {getattr(node, "key", None) for node in visitor.app.sidebar}
+        assert seen >= {f"knob_{knob}" for knob in knobs if knob != "random_state"}
+
+
+def test_a_knob_out_of_sight_has_no_effect(visitor):
+    leaves = visitor.metrics["Leaves"]
+    assert visitor.set(knob_pruning="cost_complexity", knob_ccp_alpha=0.9).metrics["Leaves"] == "1"
+    assert visitor.set(knob_pruning="none").metrics["Leaves"] == leaves
+
+
+def test_training_on_the_two_axes_only(visitor):
+    sepals = ["sepal length (cm)", "sepal width (cm)"]
+    visitor.set(axis_across=sepals[0], axis_up=sepals[1], axes_only=True, knob_max_depth="none")
+    assert visitor.metrics.items() >= fresh_metrics(CARTClassifier(), "iris", 0.3, sepals).items()
+    assert "This is a slice" not in visitor.text
+
+
+def test_cross_validation_sets_max_depth_and_says_why(visitor):
+    visitor.set(knob_max_depth=9).click("tune_max_depth")
+    assert visitor.widget("knob_max_depth").value in (2, 3)  # one split cannot part three species
+    assert "cross-validation on the training rows" in visitor.text
+    assert "cross-validation" not in visitor.set(dataset="wine").text
+
+
+def test_the_selected_node_outlasts_a_cut_but_not_the_data(visitor):
+    visitor.open("settings", visitor.settings.changed(node=(1, 0)))
+    assert "Where" in visitor.text
+    assert "Why is this a leaf?" in visitor.set(knob_max_depth=1).text
+    assert visitor.settings.node == (1, 0)
+    assert visitor.set(dataset="wine").settings.node == ()
+
+
+def test_tabs_do_their_work_only_when_open(visitor):
+    assert not visitor.app.dataframe
+    visitor.open("tab_classification", "Rows")
+    assert [len(table.value) for table in visitor.app.dataframe] == [105, 45]
+    assert len(visitor.open("tab_classification", "Confusion matrix").app.get("plotly_chart")) == 5
+    assert len(visitor.open("tab_classification", "Export").app.get("download_button")) >= 2
+
+
+def test_a_fault_becomes_a_sentence_and_spares_the_rest(visitor, monkeypatch):
+    monkeypatch.setattr("ui.panels.tree.place", lambda node: 1 / 0)
+    visitor.app.run()
+    assert not visitor.app.exception
+    assert "a fault in the app" in visitor.texts("problem")[0]
+    assert len(visitor.app.get("plotly_chart")) == 2

@@ -1,0 +1,166 @@
+"""The fitted experiment that every page receives, and the caching of all that follows from it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeVar
+
+import pandas as pd
+
+from dtree.arrays import Ints
+from dtree.evaluate.holdout import TrainTest, train_test
+from dtree.evaluate.metrics import Result, assess, baseline
+from dtree.evaluate.sweep import Sweep, depth_sweep
+from dtree.explain.node import Explanation, explain
+from dtree.grow.grower import Progress
+from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.table.examples import Examples
+from dtree.table.roles import choose_columns
+from dtree.tree.route import entries_at
+from dtree.tree.tree import Node, Tree
+from ui.plan import Plan
+
+T = TypeVar("T")
+Part = Literal["train", "test"]
+USUAL_DEPTH = 20  # a tree is grown this deep once, and further only when asked
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """Cache keys, each naming all that one stage depends on."""
+
+    rows: Hashable  # the training and test rows
+    growth: Hashable  # and the tree before any cut
+    any_depth: Hashable  # and every knob but max depth
+    model: Hashable  # and max depth
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    plan: Plan
+    keys: Keys
+    kept: Ints  # the table's rows that have a target
+    split: TrainTest
+    grown: Grown
+    model: TreeEstimator  # fitted, and shared: use `with_params` for a variant
+
+    @classmethod
+    def run(cls, plan: Plan, progress: Progress | None = None) -> "Experiment":
+        """Raises DataError if the plan gives no tree."""
+        cache, learner, rows = plan.source.cache, plan.learner, plan.rows_key
+        kept, split = cache.get(("split", rows), lambda: _split(plan))
+        growth = rows, learner.growth_key()
+
+        def grow(depth: int | None) -> Grown:
+            return cache.get(
+                ("grown", growth, depth), lambda: learner.grow(split.train, depth, progress)
+            )
+
+        grown = grow(USUAL_DEPTH)
+        wants_more = learner.max_depth is None or learner.max_depth > USUAL_DEPTH
+        if wants_more and grown.tree.max_depth == USUAL_DEPTH:
+            grown = grow(None)
+        any_depth = growth, repr(learner.with_params(max_depth=None))
+        keys = Keys(rows, growth, any_depth, (any_depth, learner.max_depth))
+        model = cache.get(("model", keys.model), lambda: learner.with_params().fit_grown(grown))
+        return cls(plan, keys, kept, split, grown, model)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`key` holds a name, one of `keys`, and whatever else the value depends on."""
+        return self.plan.source.cache.get(key, compute)
+
+    @property
+    def train(self) -> Examples:
+        return self.split.train
+
+    @property
+    def test(self) -> Examples | None:
+        return self.split.test
+
+    @property
+    def tree(self) -> Tree:
+        return self.model.tree
+
+    @cached_property
+    def node(self) -> Node:
+        """The selected node or, if a cut removed it, the leaf in its place."""
+        return self.tree.follow(self.plan.settings.node)
+
+    @property
+    def parts(self) -> dict[Part, Examples]:
+        test = self.test
+        return {"train": self.train} if test is None else {"train": self.train, "test": test}
+
+    @property
+    def judged_on(self) -> Part:
+        return "train" if self.test is None else "test"
+
+    @property
+    def n_without_target(self) -> int:
+        return len(self.plan.source.frame) - len(self.kept)
+
+    @property
+    def untested_classes(self) -> list[str]:
+        return self.cached(("untested", self.keys.rows), lambda: self.split.untested_classes)
+
+    def result(self, part: Part) -> Result:
+        key = "result", self.keys.model, part
+        return self.cached(key, lambda: assess(self.model, self.parts[part]))
+
+    def score(self, part: Part) -> float:
+        """Read off the depth curve once that is known, so that moving max depth routes no rows."""
+        if self.sweep_key in self.plan.source.cache and self.model.max_depth in self.sweep.values:
+            scores = self.sweep.train if part == "train" else self.sweep.test
+            assert scores is not None
+            return float(scores[self.sweep.values.index(self.model.max_depth)])
+        return self.result(part).score
+
+    @property
+    def baseline(self) -> Result:
+        rows = self.parts[self.judged_on]
+        return self.cached(("baseline", self.keys.rows), lambda: baseline(self.train, rows))
+
+    @property
+    def sweep_key(self) -> Hashable:
+        return "sweep", self.keys.any_depth, self.grown.tree.max_depth
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return self.cached(
+            self.sweep_key, lambda: depth_sweep(self.model, self.grown, self.train, self.test)
+        )
+
+    @cached_property
+    def explanation_key(self) -> Hashable:
+        """A split is explained by the questions down to it, whatever was cut elsewhere."""
+        node = self.node
+        if node.is_leaf:
+            return "leaf", self.keys.model, node.path
+        questions = tuple((repr(step.question), step.reason) for step in node.lineage)
+        return "split", self.keys.growth, node.path, questions
+
+    @property
+    def explanation(self) -> Explanation:
+        return self.cached(
+            self.explanation_key, lambda: explain(self.model, self.train, self.node.id)
+        )
+
+    def rows_at_node(self, part: Part, limit: int) -> tuple[pd.DataFrame, int]:
+        """The first rows to reach the selected node, as the table has them, and how many do."""
+
+        def find() -> tuple[pd.DataFrame, int]:
+            reached = entries_at(self.tree, self.parts[part], self.node.id).rows
+            positions = self.split.train_rows if part == "train" else self.split.test_rows
+            rows = self.kept[positions[reached[:limit]]]
+            frame = self.plan.source.frame.iloc[rows].set_axis(pd.Index(rows + 1, name="row"))
+            return frame, len(reached)
+
+        return self.cached(("rows", self.keys.model, self.node.path, part, limit), find)
+
+
+def _split(plan: Plan) -> tuple[Ints, TrainTest]:
+    chosen = choose_columns(plan.source.frame, plan.target, plan.trained_features, plan.task)
+    # As a Categorical, even a target such as 0.5 or 1.5 can be taken as classes.
+    y = chosen.y.astype("category") if plan.task == "classification" else chosen.y
+    data = Examples.learn(chosen.X, y, plan.task)
+    return chosen.kept, train_test(data, plan.settings.test_share, plan.settings.seed)

@@ -1,0 +1,1 @@
+"""Parts of a page. Each takes the Experiment and draws one thing."""

@@ -1,0 +1,63 @@
+"""What the tabs under the charts show."""
+
+import streamlit as st
+
+from dtree.export.picture import export_graphviz
+from dtree.export.text import export_text
+from dtree.plots.confusion import confusion_figure
+from dtree.plots.text import counted
+from ui.chart import chart
+from ui.experiment import Experiment, Part
+from ui.panels.tree import place
+from ui.text import say
+
+MAX_ROWS = 1_000
+MAX_TEXT_NODES = 2_000
+_PART_NAMES: dict[Part, str] = {"train": "training", "test": "test"}
+
+
+def rules(experiment: Experiment) -> None:
+    if experiment.tree.n_nodes > MAX_TEXT_NODES:
+        say("This tree is too long to list here. Download it under Export.", "note")
+        return
+    text = experiment.cached(("text", experiment.keys.model), lambda: export_text(experiment.model))
+    st.code(text, language=None, height=480 if experiment.tree.n_nodes > 24 else "content")
+
+
+def confusion(experiment: Experiment) -> None:
+    for column, part in zip(st.columns(2), experiment.parts, strict=False):
+        with column:
+            _confusion_of(experiment, part)
+
+
+def _confusion_of(experiment: Experiment, part: Part) -> None:
+    say(f"On {counted(len(experiment.parts[part]), f'{_PART_NAMES[part]} row')}", "heading")
+    chart(
+        experiment,
+        f"confusion_{part}",
+        experiment.keys.model,
+        lambda: confusion_figure(experiment.result(part).confusion),
+        height=360,
+    )
+
+
+def rows(experiment: Experiment) -> None:
+    say(place(experiment.node), "caption")
+    for part in experiment.parts:
+        frame, count = experiment.rows_at_node(part, MAX_ROWS)
+        shown = f", the first {len(frame):,} shown" if len(frame) < count else ""
+        say(counted(count, f"{_PART_NAMES[part]} row") + shown, "heading")
+        if count:
+            st.dataframe(frame, height=280 if count > 7 else "auto")
+
+
+def export(experiment: Experiment) -> None:
+    model = experiment.model
+    with st.container(horizontal=True):
+        st.download_button(
+            "Rules as text", lambda: export_text(model), "tree.txt", on_click="ignore"
+        )
+        st.download_button(
+            "Graphviz DOT", lambda: export_graphviz(model), "tree.dot", on_click="ignore"
+        )
+    say("For a picture, use the SVG and PNG buttons on the tree.", "caption")

@@ -1,0 +1,89 @@
+"""What the data is, how well the tree does, and what was set aside on the way."""
+
+import streamlit as st
+
+from dtree.evaluate.sweep import score_label
+from dtree.plots.text import counted, format_number
+from ui import state
+from ui.experiment import Experiment
+from ui.text import say
+
+_MOST_NAMED = 5
+_PART_HELP = {
+    "train": "On the {} that the tree learned from. A deep tree can simply memorise these.",
+    "test": "On {} that the tree never saw: the honest estimate of how it does on new rows.",
+}
+_R2_HELP = " R² is 1 for exact predictions and 0 for always giving the mean."
+
+
+def headline(experiment: Experiment) -> None:
+    source = experiment.plan.source
+    say(source.description, lead=f"{source.title}.")
+
+
+def scores(experiment: Experiment) -> None:
+    classifies = experiment.plan.task == "classification"
+    form, name = (".1%", "accuracy") if classifies else (".3f", score_label(experiment.tree.schema))
+    row = st.container(key="scores", horizontal=True)
+    for part, rows in experiment.parts.items():
+        explained = _PART_HELP[part].format(counted(len(rows), "row"))
+        row.metric(
+            f"{part.capitalize()} {name}",
+            f"{experiment.score(part):z{form}}",
+            help=explained if classifies else explained + _R2_HELP,
+        )
+    if experiment.test is None:
+        row.metric(
+            f"Test {name}",
+            "no test rows",
+            help="Every row is used for training. Raise the test share to hold some out.",
+        )
+    on = experiment.judged_on
+    if classifies:
+        row.metric(
+            "Always the majority",
+            f"{experiment.baseline.score:.1%}",
+            help=f"The {on} accuracy of always answering the commonest training class. "
+            "A tree must beat this to be of use.",
+        )
+    else:
+        row.metric(
+            f"{on.capitalize()} RMSE",
+            format_number(experiment.result(on).rmse),
+            help="Root mean squared error: the size of a typical miss, in the target's units.",
+        )
+        row.metric(
+            "Always the mean: RMSE",
+            format_number(experiment.baseline.rmse),
+            help=f"The {on} RMSE of always answering the training mean. A tree must miss by less.",
+        )
+    tree = experiment.tree
+    row.metric("Leaves", f"{tree.n_leaves:,}", help="The tree's end points: one rule each.")
+    row.metric("Depth", str(tree.max_depth), help="The most questions that any row is asked.")
+
+
+def data_notes(experiment: Experiment) -> None:
+    plan, notes = experiment.plan, []
+    if count := experiment.n_without_target:
+        notes.append(f'Dropped: {counted(count, "row")} with no value for "{plan.target}".')
+    if rare := experiment.untested_classes:
+        notes.append(f"Too rare to test, so kept wholly in training: {_some(rare)}.")
+    with st.container(gap="xsmall"):
+        if left_out := plan.left_out:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                say(f"Left out, as they look like IDs or free text: {_some([*left_out])}.", "note")
+                st.button(
+                    "Put back",
+                    key="put_back",
+                    type="tertiary",
+                    icon=":material/undo:",
+                    help='To choose one at a time, open "Features and task" in the sidebar.',
+                    on_click=lambda: state.change(features=(*plan.features, *left_out)),
+                )
+        if notes:
+            say(" ".join(notes), "note")
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,46 @@
+"""The tree, and the charts of its depth and of the selected node's gains."""
+
+from dtree.plots.curves import sweep_figure
+from dtree.plots.gains import gains_figure
+from dtree.tree.tree import Node
+from ui import state
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+
+def picture(experiment: Experiment, height: str) -> None:
+    tree_viewer(
+        experiment.tree,
+        key="tree",
+        selected=experiment.node.path,
+        on_select=lambda path: state.change(node=path),
+        height=height,
+    )
+
+
+def depth_curve(experiment: Experiment, height: int) -> None:
+    depth = experiment.model.max_depth
+    say("How deep is too deep?", "heading")
+    key = experiment.sweep_key, depth
+    chart(experiment, "depth", key, lambda: sweep_figure(experiment.sweep, depth), height)
+    if experiment.test is None:
+        say("Raise the test share to see the tree tried on unseen rows.", "caption")
+    else:
+        say("Where train rises and test does not, the tree is overfitting.", "caption")
+
+
+def gains(experiment: Experiment, height: int) -> None:
+    node = experiment.node
+    say("Why is this a leaf?" if node.is_leaf else "Why this split?", "heading")
+    say(place(node), "caption")
+    key = experiment.explanation_key
+    chart(experiment, "gains", key, lambda: gains_figure(experiment.explanation), height)
+    say(experiment.explanation.reason)
+
+
+def place(node: Node) -> str:
+    if node.id == 0:
+        return "At the root. Click any node of the tree to look there."
+    return f"Where {' and '.join(condition.describe(node.tree.schema) for condition in node.rule)}"

@@ -1,0 +1,87 @@
+"""The settings applied to a table: every guess made, and nothing yet fitted."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from dtree.learners import Algorithm, algorithms_for
+from dtree.learners.knobs import Knob
+from dtree.learners.single_tree import TreeEstimator
+from dtree.table.schema import Task
+from ui.settings import Settings
+from ui.sources import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Making one never fails, so the sidebar is there to mend a choice that gives no tree."""
+
+    settings: Settings
+    source: Source
+    target: str
+    task: Task
+    features: tuple[str, ...]
+    algorithm: Algorithm
+    learner: TreeEstimator  # unfitted
+
+    @classmethod
+    def of(cls, settings: Settings, source: Source) -> "Plan":
+        """A setting that does not suit this table or task gives way to the default."""
+        columns = list(source.frame.columns)
+        target = settings.target if settings.target in columns else None
+        target = source.target if target is None else target
+        task = settings.task or source.task(target)
+        if settings.features is None:
+            wanted = set(columns) - set(source.unhelpful(target))
+        else:
+            wanted = set(settings.features)
+        features = tuple(name for name in columns if name in wanted and name != target)
+        usable = algorithms_for(task)
+        algorithm = usable.get(settings.algorithm) or next(iter(usable.values()))
+        learner = _learner(algorithm, task, settings)
+        return cls(settings, source, target, task, features, algorithm, learner)
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The ID-like columns that are not among the features, each with the reason."""
+        reasons = self.source.unhelpful(self.target)
+        return {name: why for name, why in reasons.items() if name not in self.features}
+
+    @property
+    def axes(self) -> tuple[str, ...] | None:
+        """The boundary chart's features, if they were chosen and are still in use."""
+        for axes in (self.settings.axes, self.source.plane):
+            if axes and set(axes) <= set(self.features):
+                return axes
+        return None
+
+    @property
+    def trained_features(self) -> tuple[str, ...]:
+        if self.settings.axes_only and (axes := self.axes):
+            return tuple(name for name in self.features if name in axes)
+        return self.features
+
+    @property
+    def rows_key(self) -> Hashable:
+        """All that decides the training and test rows."""
+        columns = self.source.key, self.target, self.task, self.trained_features
+        return columns, self.settings.test_share, self.settings.seed
+
+
+def _learner(algorithm: Algorithm, task: Task, settings: Settings) -> TreeEstimator:
+    kind = algorithm.estimator(task)
+    assert kind
+    knobs, blank = kind.knobs(), kind()  # type: ignore[call-arg]
+    wanted = {**settings.knobs, "max_depth": settings.max_depth, "random_state": settings.seed}
+    valid = {name: v for name, v in wanted.items() if name in knobs and _allows(knobs[name], v)}
+    # A knob that is out of sight, such as alpha once pruning is off, must have no effect.
+    active = blank.with_params(**valid).active_knobs()
+    return blank.with_params(**{name: value for name, value in valid.items() if name in active})
+
+
+def _allows(knob: Knob, value: Any) -> bool:
+    try:
+        knob.check(value)
+    except ValueError:
+        return False
+    return True

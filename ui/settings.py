@@ -1,0 +1,58 @@
+"""An experiment as plain, stable values, and what else changes when one of them does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dtree.table.datasets import DATASETS
+from dtree.table.schema import Task
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Names and numbers only, so that a link or a lesson can hold them. None means guess."""
+
+    dataset: str = "iris"  # a `Source.key`
+    target: str | None = None
+    task: Task | None = None
+    features: tuple[str, ...] | None = None
+    algorithm: str = "cart"
+    max_depth: int | None = 3  # None is no limit; apart from `knobs`, as it outlasts the algorithm
+    knobs: Mapping[str, Any] = field(default_factory=dict)  # set by hand; the rest are defaults
+    test_share: float = 0.3
+    seed: int = 0
+    axes: tuple[str, ...] | None = None  # the features of the boundary chart
+    axes_only: bool = False  # train on those alone
+    node: tuple[int, ...] = ()  # the selected node's path
+
+    def changed(self, **values: Any) -> "Settings":
+        """These settings with new values. What depended on the old ones starts afresh."""
+        differs = {name for name, value in values.items() if value != getattr(self, name)}
+        fresh = Settings()
+        resets = {
+            name: getattr(fresh, name) for cause in differs for name in _RESETS.get(cause, ())
+        }
+        if "dataset" in differs:
+            is_textbook = values["dataset"] in DATASETS and DATASETS[values["dataset"]].is_textbook
+            resets["max_depth"] = None if is_textbook else fresh.max_depth
+            resets["test_share"] = 0.0 if is_textbook else fresh.test_share
+        if "axes" in differs and self.axes_only:
+            resets["node"] = ()
+        return replace(self, **resets | values)
+
+    def turned(self, **knobs: Any) -> "Settings":
+        """These settings with some of the learner's parameters changed."""
+        max_depth = knobs.pop("max_depth", self.max_depth)
+        return replace(self, max_depth=max_depth, knobs={**self.knobs, **knobs})
+
+
+_RESETS = {
+    "dataset": ("target", "task", "features", "knobs", "axes", "axes_only", "node"),
+    "target": ("task", "features", "axes", "axes_only", "node"),
+    "task": ("node",),
+    "features": ("node",),
+    "algorithm": ("knobs", "node"),
+    "test_share": ("node",),
+    "seed": ("node",),
+    "axes_only": ("node",),
+}

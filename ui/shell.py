@@ -1,0 +1,57 @@
+"""What surrounds every page: navigation, the sidebar, the fit, and plain words for any failure."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from dtree.paths import APP_DIR
+from ui import state
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.plan import Plan
+from ui.progress import progress_bar
+from ui.sidebar import sidebar
+
+# File stem (also the URL path) and title. The first is the home page.
+PAGES = {"explore": "Explore"}
+
+_ABOUT = "**dtree** grows decision trees on any table and shows why each one is as it is."
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_navigated: ContextVar[bool] = ContextVar("navigated", default=False)
+
+
+def run() -> None:
+    """Run the page that the URL names."""
+    st.set_page_config(
+        page_title="dtree",
+        page_icon="🌳",
+        layout="wide",
+        initial_sidebar_state=320,
+        menu_items={"About": _ABOUT},  # Without an item there is no menu, and so no theme switch.
+    )
+    pages = [
+        st.Page(APP_DIR / "pages" / f"{stem}.py", title=title, default=position == 0)
+        for position, (stem, title) in enumerate(PAGES.items())
+    ]
+    token = _navigated.set(True)
+    try:
+        st.navigation(pages, position="top").run()
+    finally:
+        _navigated.reset(token)
+
+
+def show(render: Callable[[Experiment], None]) -> None:
+    """The last line of every page."""
+    if not _navigated.get():  # A cold server runs a linked page's file without app.py.
+        run()
+        return
+    st.html(_STYLE)
+    with plain_errors():
+        plan = Plan.of(state.settings(), state.source())
+        with st.sidebar:
+            sidebar(plan)
+        with progress_bar(st.empty(), "Growing the tree: depth {}") as progress:
+            experiment = Experiment.run(plan, progress)
+        render(experiment)

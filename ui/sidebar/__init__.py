@@ -1,0 +1,12 @@
+"""The sidebar: one experiment, shared by all pages."""
+
+from ui.plan import Plan
+from ui.sidebar.data import column_controls, hold_out_controls, source_controls
+from ui.sidebar.learner import learner_controls
+
+
+def sidebar(plan: Plan) -> None:
+    source_controls(plan)
+    column_controls(plan)
+    learner_controls(plan)
+    hold_out_controls(plan)

@@ -1,0 +1,107 @@
+"""The sidebar's choices of table, columns and test rows."""
+
+import streamlit as st
+
+from dtree.errors import DataError
+from dtree.plots.text import counted
+from dtree.table.datasets import DATASETS
+from dtree.table.limits import LIMITS_SENTENCE
+from ui import state
+from ui.plan import Plan
+from ui.sources import uploaded
+from ui.text import say
+
+_FORMATS = "CSV, TSV, text, Excel, ARFF, Orange .tab or Parquet, zipped or not."
+
+
+def source_controls(plan: Plan) -> None:
+    titles = {name: dataset.title for name, dataset in DATASETS.items()}
+    if upload := state.upload():
+        titles = {upload.key: upload.title, **titles}
+    st.selectbox(
+        "Dataset",
+        list(titles),
+        format_func=titles.__getitem__,
+        **state.bind("dataset", plan.source.key),
+    )
+    # No list of extensions: the reader tells the format from the content.
+    st.file_uploader(
+        "Or your own table (CSV, Excel, …)",
+        key="file",
+        on_change=_take_file,
+        help=f"{_FORMATS} {LIMITS_SENTENCE} No other visitor can see it.",
+    )
+    with st.container():
+        if problem := st.session_state.get("file_problem"):
+            say(problem, "problem", lead="That file was not loaded.")
+        else:
+            say(LIMITS_SENTENCE, "caption")
+        if notes := plan.source.notes:
+            with st.expander(f"{counted(len(notes), 'note')} on how it was read", len(notes) <= 2):
+                for note in notes:
+                    say(note, "caption")
+
+
+def _take_file() -> None:
+    file, had_problem = st.session_state["file"], st.session_state.pop("file_problem", None)
+    if file is None:
+        if not had_problem:  # Clearing a refused file keeps the one before it.
+            state.set_upload(None)
+        return
+    try:
+        with st.spinner("Reading the file"):
+            state.set_upload(uploaded(file.getvalue(), file.name))
+    except DataError as error:
+        st.session_state["file_problem"] = str(error)
+
+
+def column_controls(plan: Plan) -> None:
+    columns = list(plan.source.frame.columns)
+    st.selectbox("Target (the column to predict)", columns, **state.bind("target", plan.target))
+    others = [name for name in columns if name != plan.target]
+    # The label stays the same, as a new one would close the section while it is in use.
+    section = st.expander("Features and task", key="columns_open", on_change="rerun")
+    if not section.open:
+        return
+    section.multiselect(
+        "Features",
+        others,
+        help="The columns that the tree may ask about.",
+        wrap=True,
+        **state.bind("features", list(plan.features), lambda new: state.change(features=(*new,))),
+    )
+    section.radio(
+        "Task",
+        ["classification", "regression"],
+        format_func={
+            "classification": "Classification: predict a class",
+            "regression": "Regression: predict a number",
+        }.__getitem__,
+        help="Guessed from the target's values.",
+        **state.bind("task", plan.task),
+    )
+
+
+def hold_out_controls(plan: Plan) -> None:
+    share, seed = st.columns([3, 2])
+    share.slider(
+        "Test share",
+        0,
+        90,
+        step=5,
+        format="%d%%",
+        help="These rows are kept from the tree, to test it on rows that it has never seen.",
+        **state.bind(
+            "test_percent",
+            round(plan.settings.test_share * 100),
+            lambda percent: state.change(test_share=percent / 100),
+        ),
+    )
+    seed.number_input(
+        "Seed",
+        0,
+        2**31 - 1,
+        required=True,
+        help="Fixes which rows are held out, and every other random choice.",
+        **state.bind("seed", plan.settings.seed),
+    )

@@ -1,0 +1,76 @@
+"""The sidebar's choice of algorithm, its knobs, and choosing one by cross-validation."""
+
+import streamlit as st
+
+from dtree.evaluate.tuning import TUNABLE, tune
+from dtree.learners import algorithms_for
+from dtree.learners.knobs import Knob
+from dtree.prune import PRUNERS
+from ui import state
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.plan import Plan
+from ui.progress import progress_bar
+from ui.sidebar.knobs import knob_widget
+from ui.text import say
+
+
+def learner_controls(plan: Plan) -> None:
+    algorithms = algorithms_for(plan.task)
+    st.selectbox(
+        "Algorithm",
+        list(algorithms),
+        format_func=lambda name: algorithms[name].label,
+        help="\n\n".join(f"**{each.label}**: {each.help}" for each in algorithms.values()),
+        **state.bind("algorithm", plan.algorithm.name),
+    )
+    knobs = plan.learner.active_knobs()
+    knobs.pop("random_state", None)  # the experiment's seed
+    pruner = PRUNERS.get(plan.learner.pruning or "")
+    for name in ("criterion", "max_depth", "pruning", *(pruner.knobs if pruner else ())):
+        if knob := knobs.pop(name, None):
+            knob_widget(plan, knob)
+            if name in TUNABLE:
+                _tune_button(plan, knob)
+            if name == "pruning" and pruner:
+                say(pruner.help, "caption")
+    more = st.expander("More", key="more_open", on_change="rerun")
+    if more.open:
+        with more:
+            for knob in knobs.values():
+                knob_widget(plan, knob)
+
+
+def _tune_button(plan: Plan, knob: Knob) -> None:
+    clicked = st.button(
+        "Choose by cross-validation",
+        key=f"tune_{knob.name}",
+        type="tertiary",
+        icon=":material/auto_fix_high:",
+        help="Tries each value on five folds of the training rows, and takes the simplest tree "
+        "that is within one standard error of the best. The test rows play no part.",
+    )
+    slot = st.empty()
+    if clicked:
+        with slot, plain_errors(), progress_bar(slot, "Fold {} of 5 done") as progress:
+            experiment = Experiment.run(plan)
+            tuning = experiment.cached(
+                ("tuning", experiment.keys.model, knob.name),
+                lambda: tune(
+                    plan.learner, experiment.train, knob.name, 5, plan.settings.seed, progress
+                ),
+            )
+            state.turn(**{knob.name: tuning.choice})
+            st.session_state["tuned"] = (
+                _subject(Plan.of(state.settings(), plan.source), knob),
+                tuning,
+            )
+            st.rerun()
+    elif (tuned := st.session_state.get("tuned")) and tuned[0] == _subject(plan, knob):
+        with slot:
+            say(tuned[1].summary, "note")
+
+
+def _subject(plan: Plan, knob: Knob) -> tuple[object, ...]:
+    """What a finding is about: it is shown only while all of this stays the same."""
+    return knob.name, plan.rows_key, repr(plan.learner)
