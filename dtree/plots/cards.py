@@ -1,6 +1,7 @@
 """What is written on each node of the tree picture, and how much room it takes."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -20,16 +21,17 @@ from dtree.tree.tree import Node
 
 TITLE_FONT, SMALL_FONT = 15, 13
 PADDING = 7
+THIN_SPACE, _WIDE_SPACE = "\u200a", "\u2002"  # a glyph stays nearest to its own count
 _MIN_WIDTH = 72
-_TITLE_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 22, 400
+_TITLE_CHARS, _TARGET_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 10, 22, 400
 _CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
 
 # In ems, from Arial. Measuring with the server's fonts would fail where it lacks the script.
 _EMS = {
-    **dict.fromkeys("ijl'|", 0.24),
+    **dict.fromkeys("ijl'|" + THIN_SPACE, 0.22),
     **dict.fromkeys(" .,:;!ftI/\\[]·", 0.28),
     **dict.fromkeys('r()-"*{}', 0.36),
-    **dict.fromkeys("cksvxyzJ", 0.51),
+    **dict.fromkeys("cksvxyzJ" + _WIDE_SPACE, 0.51),
     **dict.fromkeys("abdeghnopqu0123456789_$#?≤<>=+", 0.57),
     **dict.fromkeys("wABCDEFGHKLNOPQRSTUVXYZ&", 0.72),
     **dict.fromkeys([*"mM%", *CLASS_GLYPHS], 0.87),
@@ -51,7 +53,7 @@ class Card:
 
     @property
     def summary(self) -> str:
-        return "".join(f"{class_glyph(c)} {text}" for c, text in self.mix) + self.size
+        return "".join(f"{class_glyph(c)}{THIN_SPACE}{text}" for c, text in self.mix) + self.size
 
     @property
     def width(self) -> float:
@@ -68,8 +70,10 @@ def card(node: Node, brief: bool = False) -> Card:
     size = format_size(node.weight, node.n_rows)
     if not node.tree.schema.classes and not node.is_leaf:
         size = f"{_average(node)} {prediction(node)} · {size}"
-    text = shorten(title(node), _TITLE_CHARS)
-    return Card(_short_answer(node), text, _mix(node, brief), size)
+    schema, text = node.tree.schema, title(node)
+    if node.is_leaf and schema.classes and not isinstance(schema.classes[0], str):
+        text = f"{shorten(schema.target, _TARGET_CHARS)} = {text}"  # a bare 0 or 1 says nothing
+    return Card(_short_answer(node), shorten(text, _TITLE_CHARS), _mix(node, brief), size)
 
 
 def title(node: Node) -> str:
@@ -128,11 +132,11 @@ def _mix(node: Node, brief: bool) -> tuple[tuple[int, str], ...]:
         return ()
     present, counts = _classes_by_count(node), node.counts
     if len(present) <= 1:
-        return tuple((c, "") for c in present)
+        return tuple((c, " ") for c in present)
     if brief or len(present) > _CLASSES_ON_CARD:
         top = int(node.tree.prediction[node.id])
         return ((top, f"{format_percent(counts[top] / node.weight)} · "),)
-    ends = [" "] * (len(present) - 1) + [" · "]
+    ends = [_WIDE_SPACE] * (len(present) - 1) + [" · "]
     pairs = zip(sorted(present), ends, strict=True)
     return tuple((c, format_weight(counts[c]) + end) for c, end in pairs)
 
@@ -143,6 +147,9 @@ def _short_answer(node: Node) -> str:
         return shorten(text.replace("<=", "≤"), 2 * _ANSWER_CHARS)
     if len(text) <= _ANSWER_CHARS or len(condition.codes) + condition.or_blank == 1:
         return shorten(text, _ANSWER_CHARS)
-    first = node.tree.schema.features[condition.feature].labels[condition.codes[0]]
-    others = len(condition.codes) + condition.or_blank - 1
-    return f"{shorten(first, _ANSWER_CHARS - 8)} +{others:,} more"
+    labels = node.tree.schema.features[condition.feature].labels
+    room = _ANSWER_CHARS - len(" +9 more")
+    lengths = accumulate(len(labels[code]) + 2 for code in condition.codes)
+    named = condition.codes[: max(sum(length - 2 <= room for length in lengths), 1)]
+    others = len(condition.codes) + condition.or_blank - len(named)
+    return f"{shorten(', '.join(labels[code] for code in named), room)} +{others:,} more"

@@ -1,7 +1,7 @@
 """Where each box of the tree picture goes. Graphviz places them; svg.py draws them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 from threading import Lock
@@ -15,7 +15,8 @@ from dtree.tree.tree import Node, Tree
 
 CARD_HEIGHT, ANSWER_HEIGHT, STUB_HEIGHT = 42, 16, 21
 MIN_PITCH, MAX_PITCH = 76, 124  # from the top of one level to the top of the next
-GAP, MARGIN = 8, 5
+GAP, MARGIN = 8, 6
+_MAX_SPREAD = 1.25
 _POINTS_PER_INCH = 72
 _GRAPHVIZ = Lock()  # it keeps global state, and every visitor has a thread
 
@@ -36,7 +37,7 @@ class Layout:
     tree: Tree
     cards: dict[int, Card]
     stubs: dict[int, Stub]
-    x: dict[int, float]  # centres by node id; the stub beside node n's children is ~n
+    x: dict[int, float]  # centres by node id; node n's stub is ~n
     width: float
 
     def height(self, pitch: float = MIN_PITCH) -> float:
@@ -47,6 +48,12 @@ class Layout:
     def scale(self, width: float, height: float) -> float:
         """The magnification at which it fills this room."""
         return min(width / self.width, height / self.height())
+
+    def spread(self, width: float) -> "Layout":
+        """With more air between the boxes, if this width leaves room for it."""
+        factor = min(max(width / self.width, 1), _MAX_SPREAD)
+        x = {box: place * factor for box, place in self.x.items()}
+        return replace(self, x=x, width=self.width * factor)
 
     def pitch(self, height: float) -> float:
         """The spacing of levels that uses up this height."""
@@ -64,10 +71,9 @@ def lay_out(tree: Tree, shown: set[int], brief: bool) -> Layout:
     for node, on_show in stub_parents(tree, shown).items():
         text = counted(count_hidden(tree[node], shown), "more node")
         stubs[node] = stub = Stub(tree[node], text, beside=on_show > 0)
-        if stub.beside:
-            children[node].append(~node)
-            widths[~node] = stub.width
-        else:
+        children[node].append(~node)  # even a hanging stub keeps the place below it clear
+        widths[~node] = stub.width
+        if not stub.beside:
             widths[node] = max(widths[node], stub.width)
     x = dict(_place(_boxes_dot(widths, children)))
     _tidy(x, widths, children)

@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from dtree.plots.cards import SMALL_FONT, card
 from dtree.plots.fold import NODE_LIMIT, open_stub, unfold_all, unfolding
-from dtree.plots.layout import CARD_HEIGHT, GAP, MARGIN, MIN_PITCH, Layout, lay_out
+from dtree.plots.layout import CARD_HEIGHT, GAP, MARGIN, MIN_PITCH, STUB_HEIGHT, Layout, lay_out
 from dtree.plots.svg import Colours, Key, draw
 from dtree.tree.tree import Node, Tree
 
 MIN_SCALE = 12.05 / SMALL_FONT  # the smallest text is then 12 px
 MAX_SCALE = 1.8
 _STUB_ROOM = 125
+_EXTRA_TRIES = 5  # each costs a layout
 _DIGESTS: WeakKeyDictionary[Tree, str] = WeakKeyDictionary()
 
 
@@ -40,17 +42,16 @@ def picture(
 
     `everything` unfolds it up to NODE_LIMIT nodes, whether they fit or not.
     """
-    if everything:
-        shown, brief = unfold_all(tree), True
-    else:
-        shown, brief = _fold_to_fit(tree, width, height)
+    shown = unfold_all(tree) if everything else _fold_to_fit(tree, width, height)
+    brief = everything or not _fits(lay_out(tree, shown, brief=False), width, height)
     for path in opened:
         shown = open_stub(tree.follow(path), shown)
     layout = lay_out(tree, shown, brief)
-    scale = min(layout.scale(width, height), MAX_SCALE)
-    pitch = layout.pitch(height / (scale if everything else max(scale, MIN_SCALE)))
+    scale = min(max(layout.scale(width, height), 0 if everything else MIN_SCALE), MAX_SCALE)
+    layout, pitch = layout.spread(width / scale), layout.pitch(height / scale)
     svg, legend = draw(layout, pitch), Colours(tree).legend()
-    return Picture(svg, layout.width, layout.height(pitch), legend, len(shown), brief)
+    abridged = brief or len(shown) < tree.n_nodes
+    return Picture(svg, layout.width, layout.height(pitch), legend, len(shown), abridged)
 
 
 def tree_svg(tree: Tree) -> str:
@@ -71,28 +72,30 @@ def digest(tree: Tree) -> str:
     return _DIGESTS[tree]
 
 
-def _fold_to_fit(tree: Tree, width: float, height: float) -> tuple[set[int], bool]:
-    """The nodes to show, and whether their cards must be brief."""
+def _fits(layout: Layout, width: float, height: float) -> bool:
+    return layout.scale(width, height) >= MIN_SCALE
 
-    def fits(layout: Layout) -> bool:
-        return layout.scale(width, height) >= MIN_SCALE
 
+def _fold_to_fit(tree: Tree, width: float, height: float) -> set[int]:
+    """The nodes to show: the longest run of the families that fits, then any that still do."""
     room = _Room(width / MIN_SCALE, height / MIN_SCALE)
     families = unfolding(tree[0], NODE_LIMIT - 1, room.admit)
+
+    def fits(shown: set[int]) -> bool:
+        return _fits(lay_out(tree, shown, brief=True), width, height)
 
     def first(count: int) -> set[int]:
         return {0}.union(*families[:count])
 
-    shown = first(len(families))
-    if len(shown) == tree.n_nodes and fits(lay_out(tree, shown, brief=False)):
-        return shown, False
-    if fits(lay_out(tree, shown, brief=True)):
-        return shown, True
-    # The root's branches are always shown: a lone root says too little.
-    too_many = bisect_left(
-        range(len(families)), True, key=lambda n: not fits(lay_out(tree, first(n), brief=True))
-    )
-    return first(max(too_many - 1, 1)), True
+    if fits(shown := first(len(families))):
+        return shown
+    too_many = bisect_left(range(len(families)), True, key=lambda count: not fits(first(count)))
+    shown = first(max(too_many - 1, 1))  # a lone root would say too little
+    next_up = (family for family in families[too_many:] if tree.parent[family[0]] in shown)
+    for family in islice(next_up, _EXTRA_TRIES):
+        if fits(shown.union(family)):
+            shown.update(family)
+    return shown
 
 
 class _Room:
@@ -100,12 +103,13 @@ class _Room:
 
     def __init__(self, width: float, height: float) -> None:
         self.width = width - 2 * MARGIN + GAP
-        self.deepest = max((height - CARD_HEIGHT - 2 * MARGIN) // MIN_PITCH, 1)
+        self.height = height - 2 * MARGIN
         self.used: dict[int, float] = defaultdict(float)
 
     def admit(self, family: list[Node]) -> list[Node]:
         depth, admitted, needed = family[0].depth, [], 0.0
-        if depth > self.deepest:
+        stub = 0 if all(node.is_leaf for node in family) else STUB_HEIGHT
+        if depth > 1 and depth * MIN_PITCH + CARD_HEIGHT + stub > self.height:
             return []
         free = self.width - self.used[depth]
         for node in family:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtree.plots.cards import SMALL_FONT, TITLE_FONT, Card, details, text_width
+from dtree.plots.cards import SMALL_FONT, THIN_SPACE, TITLE_FONT, Card, details, text_width
 from dtree.plots.layout import ANSWER_HEIGHT, CARD_HEIGHT, MARGIN, STUB_HEIGHT, Layout, Stub
 from dtree.plots.palette import NEUTRAL, VALUE_SCALE, class_colour, class_glyph
 from dtree.plots.text import escape_xml, format_number, shorten
@@ -13,8 +13,8 @@ from dtree.tree.tree import Node, Tree
 _FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 _GLYPH_FONT = "'DejaVu Sans', 'Segoe UI Symbol', 'Apple Symbols', sans-serif"
 _INK, _PAPER = "#14181f", "#ffffff"
-_BAR_HEIGHT, _BAR_INSET = 6, 5
-_THINNEST, _THICKEST = 1.5, 13
+_BAR_HEIGHT, _BAR_INSET = 5, 6
+_THINNEST, _THICKEST = 1.8, 11
 _LEGEND_LINE, _LEGEND_CHARS = 20, 30
 
 
@@ -62,6 +62,10 @@ def _value_colour(position: float) -> str:
     return "#" + bytes(round(np.interp(position, places, channel)) for channel in stops.T).hex()
 
 
+def edge_width(node: Node) -> float:
+    return _THINNEST + (_THICKEST - _THINNEST) * node.weight / node.tree[0].weight
+
+
 def draw(layout: Layout, pitch: float) -> str:
     """A whole SVG file, with the legend under the tree."""
     tree, colours = layout.tree, Colours(layout.tree)
@@ -71,19 +75,22 @@ def draw(layout: Layout, pitch: float) -> str:
         return MARGIN + depth * pitch
 
     def edge(parent: Node, box: int, clearance: float) -> str:
-        x0, y0 = layout.x[parent.id], top(parent.depth) + CARD_HEIGHT - 2
+        x0, y0 = layout.x[parent.id], top(parent.depth) + CARD_HEIGHT - 4
         x1, y1 = layout.x[box], top(parent.depth + 1) - clearance
-        bend = (y0 + y1) / 2 + 1
-        return f"M{x0:.1f} {y0:.1f}C{x0:.1f} {bend:.1f} {x1:.1f} {bend:.1f} {x1:.1f} {y1:.1f}"
+        # Ends that lean, because a thick line cannot turn upright in so little height.
+        lean, bend = (x1 - x0) * 0.12, (y0 + y1) / 2 + 2
+        controls = f"{x0 + lean:.1f} {bend:.1f} {x1 - lean:.1f} {bend - 2:.1f}"
+        return f"M{x0:.1f} {y0:.1f}C{controls} {x1:.1f} {y1:.1f}"
 
     for node_id, card in layout.cards.items():
         node = tree[node_id]
         if node.parent:
             colour = colours.of(node) if tree.schema.classes else NEUTRAL
-            width = _THINNEST + (_THICKEST - _THINNEST) * node.weight / tree[0].weight
+            width = edge_width(node)
+            curve = edge(node.parent, node_id, ANSWER_HEIGHT + width / 2 - 1)
             edges.append(
                 f'<path class="edge" data-path="{_path(node)}" stroke="{colour}" '
-                f'stroke-width="{width:.1f}" d="{edge(node.parent, node_id, ANSWER_HEIGHT)}"/>'
+                f'stroke-width="{width:.1f}" d="{curve}"/>'
             )
         boxes.append(_node(node, card, colours, layout.x[node_id], top(node.depth)))
     for node_id, stub in layout.stubs.items():
@@ -98,7 +105,7 @@ def draw(layout: Layout, pitch: float) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" font-family="{_FONT}" font-size="{SMALL_FONT}" '
         f'fill="{_INK}"><rect class="paper" width="100%" height="100%" fill="{_PAPER}"/>'
-        f'<g fill="none" stroke-opacity="0.6">{"".join(edges)}</g>'
+        f'<g fill="none" stroke-opacity="0.8" stroke-linecap="round">{"".join(edges)}</g>'
         f'<g text-anchor="middle">{"".join(boxes)}</g>{legend}</svg>'
     )
 
@@ -124,7 +131,8 @@ def _node(node: Node, card: Card, colours: Colours, x: float, y: float) -> str:
     tint = f'fill="{colour}" fill-opacity="0.24"' if node.is_leaf else 'fill="none"'
     frame = f'rx="7" {tint} stroke="{outline}" stroke-width="{1.8 if node.is_leaf else 1.2}"'
     mix = "".join(
-        f"{_glyph(class_glyph(c), class_colour(c))} {escape_xml(text)}" for c, text in card.mix
+        f"{_glyph(class_glyph(c), class_colour(c))}{THIN_SPACE}{escape_xml(text)}"
+        for c, text in card.mix
     )
     answer = f'<text class="answer" y="-4" font-weight="bold">{escape_xml(card.answer)}</text>'
     tooltip = "\n".join(map(escape_xml, details(node)))
@@ -133,8 +141,8 @@ def _node(node: Node, card: Card, colours: Colours, x: float, y: float) -> str:
         f'transform="translate({x:.1f} {y:.1f})"><title>{tooltip}</title>{answer * bool(node.id)}'
         + _rect("card", card.width, 0, CARD_HEIGHT, f'rx="7" fill="{_PAPER}"')
         + _rect("frame", card.width, 0, CARD_HEIGHT, frame)
-        + f'<text class="title" y="15.5" font-size="{TITLE_FONT}" font-weight="bold">'
-        f'{escape_xml(card.title)}</text><text y="30">{mix}{card.size}</text>'
+        + f'<text class="title" y="16" font-size="{TITLE_FONT}" font-weight="bold">'
+        f'{escape_xml(card.title)}</text><text y="30.5">{mix}{card.size}</text>'
         f"{_bar(node, colours, card.width - 2 * _BAR_INSET)}</g>"
     )
 

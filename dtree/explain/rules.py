@@ -1,0 +1,62 @@
+"""A tree as IF-THEN rules, one for each leaf."""
+
+from dataclasses import dataclass
+
+from dtree.table.schema import Schema
+from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.tree import Node, Tree
+
+
+@dataclass(frozen=True)
+class Rule:
+    schema: Schema
+    node: int
+    conditions: tuple[Condition, ...]  # merged, so that none is redundant
+    prediction: str
+    n_rows: int
+    weight: float
+    support: float  # the leaf's share of the training weight
+    confidence: float | None  # the share of that predicted rightly; None if empty or regression
+
+    @property
+    def premise(self) -> str:
+        return " AND ".join(c.describe(self.schema) for c in self.conditions) or "always"
+
+    def __str__(self) -> str:
+        figures = f"support {self.support:.1%}"
+        if self.confidence is not None:
+            figures += f", confidence {self.confidence:.1%}"
+        start = f"IF {self.premise} THEN" if self.conditions else "ALWAYS"
+        return f"{start} {self.schema.target} = {self.prediction} ({figures})"
+
+
+def leaf_rules(tree: Tree) -> list[Rule]:
+    """The rules in the order of the leaves, from left to right."""
+    rules = []
+    # Each node extends its parent's merged conditions, so depth adds no work.
+    waiting: list[tuple[Node, list[Condition]]] = [(tree[0], [])]
+    while waiting:
+        node, conditions = waiting.pop()
+        if question := node.question:
+            for branch, child in reversed(list(enumerate(node.children))):
+                waiting.append((child, merge_conditions([*conditions, question.condition(branch)])))
+        else:
+            rules.append(_rule(node, conditions))
+    return rules
+
+
+def _rule(leaf: Node, conditions: list[Condition]) -> Rule:
+    tree = leaf.tree
+    confidence = None
+    if tree.schema.classes and leaf.weight > 0:
+        confidence = float(leaf.counts[tree.prediction[leaf.id]] / leaf.weight)
+    return Rule(
+        schema=tree.schema,
+        node=leaf.id,
+        conditions=tuple(conditions),
+        prediction=leaf.label,
+        n_rows=leaf.n_rows,
+        weight=leaf.weight,
+        support=leaf.weight / tree[0].weight,
+        confidence=confidence,
+    )
