@@ -9,6 +9,7 @@ from dtree.arrays import Floats
 from dtree.table.schema import Feature
 
 MAX_CATEGORIES = 12
+_MAX_BANDS = 10
 _PADDING = 0.05
 _MAX_DATE_TICKS = 5
 _DATE_STEPS = {
@@ -26,6 +27,7 @@ class Axis:
     """A number is placed at value / unit; the categories in `codes` at 0, 1, 2...
 
     `low` and `high` are places. The unit is 1 unless the values are too extreme to draw.
+    On a banded axis (categories, or a few whole numbers) each value has a band of width 1.
     """
 
     feature: Feature
@@ -33,32 +35,32 @@ class Axis:
     high: float
     unit: float = 1.0
     codes: tuple[int, ...] = ()
+    is_banded: bool = False
 
     @classmethod
-    def of(cls, feature: Feature, values: Floats) -> Self:
+    def of(cls, feature: Feature, values: Floats, may_band: bool = True) -> Self:
         """An axis with room for every number, or for the commonest categories."""
         values = values[np.isfinite(values)]
         if feature.is_nominal:
             counts = np.bincount(values[values >= 0].astype(np.int64))
             commonest = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
             codes = tuple(sorted(commonest[counts[commonest] > 0].tolist()))
-            return cls(feature, -0.5, max(len(codes), 1) - 0.5, codes=codes)
+            return cls(feature, -0.5, max(len(codes), 1) - 0.5, codes=codes, is_banded=True)
         if not len(values):
             return cls(feature, 0.0, 1.0)
         size = np.abs(values).max()
         is_extreme = size > 1e15 or 0 < size < 1e-15
         unit = float(f"1e{max(int(np.floor(np.log10(size))), -307)}") if is_extreme else 1.0
         low, high = float(values.min() / unit), float(values.max() / unit)
+        is_few = 0 < high - low < _MAX_BANDS and len(values) > high - low + 1
+        if may_band and is_few and not is_extreme and (values % 1 == 0).all():
+            return cls(feature, low - 0.5, high + 0.5, is_banded=True)
         room = (high - low) * _PADDING or 1.0
         return cls(feature, low - room, high + room, unit)
 
     @property
     def is_nominal(self) -> bool:
         return self.feature.is_nominal
-
-    @property
-    def title(self) -> str:
-        return self.feature.name + ("" if self.unit == 1 else f" (× {self.unit:g})")
 
     def place(self, values: Floats) -> Floats:
         """NaN for a blank, and for a category that the axis has no room for."""
@@ -69,10 +71,17 @@ class Axis:
             places[values == code] = place
         return places
 
+    def place_cuts(self, thresholds: Floats) -> Floats:
+        """Where thresholds fall. Among bands, "<= 2" and "<= 2.5" both pass between 2 and 3."""
+        return np.floor(thresholds) + 0.5 if self.is_banded else thresholds / self.unit
+
     def ticks(self) -> dict[float, str] | None:
         """Labels by place. None for plain numbers, which any chart can label."""
         if self.is_nominal:
             return {place: self.feature.labels[code] for place, code in enumerate(self.codes)}
+        if self.is_banded:
+            wholes = np.arange(self.low + 0.5, self.high).tolist()
+            return {whole: self.feature.format(whole) for whole in wholes}
         return _date_ticks(self.low, self.high) if self.feature.kind == "date" else None
 
 

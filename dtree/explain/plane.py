@@ -14,8 +14,8 @@ from dtree.table.schema import Feature, Schema
 from dtree.tree.tree import Tree
 
 MAX_POINTS = 600
-_MAX_HELD_NAMED = 6
-_SPREAD = 0.8  # the share of a category's width that its points may take
+_MAX_HELD_NAMED = 5
+_SPREAD = 0.8  # the share of a band's width that its points may take
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +63,21 @@ class Plane:
         features = [schema.features[axis] for axis in axes]
         columns = [np.concatenate([train.X[:, axis], test.X[:, axis]]) for axis in axes]
         if len(axes) == 1:
-            kind = "category" if schema.classes else "number"
-            features.append(Feature(schema.target, kind, schema.classes))  # type: ignore[arg-type]
+            target = Feature(
+                schema.target, "category" if schema.classes else "number", schema.classes
+            )
+            features.append(target)
             columns.append(y.astype(np.float64))
 
-        across, up = map(Axis.of, features, columns)
+        across = Axis.of(features[0], columns[0])
+        up = Axis.of(features[1], columns[1], may_band=len(axes) == 2)
         places = np.column_stack([across.place(columns[0]), up.place(columns[1])])
         drawable = np.flatnonzero(np.isfinite(places).all(axis=1))
         n_blank = int(np.isnan(columns).any(axis=0).sum())
         rows = _sample(drawable, y if schema.classes else None)
         is_test = rows >= len(train)
         X = np.concatenate([train.X[rows[~is_test]], test.X[rows[is_test] - len(train)]])
-        spread = _spread(places[rows], y[rows], across.is_nominal, up.is_nominal)
+        spread = _spread(places[rows], y[rows], across.is_banded, up.is_banded)
         return cls(
             schema=schema,
             axes=axes,
@@ -98,7 +101,7 @@ class Plane:
             if len(values) > _MAX_HELD_NAMED + 1:
                 values[_MAX_HELD_NAMED:] = [f"and {len(values) - _MAX_HELD_NAMED} more held fixed"]
             sentences.append(f"This is a slice of the tree at {', '.join(values)}.")
-            sentences.append("Each row has its own values, so its prediction may differ from it.")
+            sentences.append("Each row is predicted from its own values.")
         if len(self.points.y) < self.n_drawable:
             sentences.append(
                 f"The points are a sample: {len(self.points.y):,} of {self.n_drawable:,} rows."
@@ -106,7 +109,7 @@ class Plane:
         if self.n_blank:
             sentences.append(_not_drawn(self.n_blank, "with a blank on an axis"))
         if self.n_off_chart:
-            sentences.append(_not_drawn(self.n_off_chart, "in rarer categories"))
+            sentences.append(_not_drawn(self.n_off_chart, "in a rare or unknown category"))
         return " ".join(sentences)
 
 
@@ -158,11 +161,11 @@ def _sample(rows: Ints, classes: Ints | None) -> Ints:
     return np.sort(np.concatenate([rows[is_first], rows[~is_first]])[:MAX_POINTS])
 
 
-def _spread(places: Floats, y: Array, nominal_across: bool, nominal_up: bool) -> Floats:
-    """Part the rows that share a category: scattered in a band, or lined up in a cell."""
-    if not (nominal_across and nominal_up):
+def _spread(places: Floats, y: Array, banded_across: bool, banded_up: bool) -> Floats:
+    """Part the rows that share a value: scattered in its band, or lined up in a cell."""
+    if not (banded_across and banded_up):
         scatter = np.random.default_rng(0).uniform(-_SPREAD / 2, _SPREAD / 2, places.shape)
-        return places + scatter * [nominal_across, nominal_up]
+        return places + scatter * [banded_across, banded_up]
     spread = places.copy()
     cells, cell_of, sizes = np.unique(places, axis=0, return_inverse=True, return_counts=True)
     if not len(cells):

@@ -37,7 +37,7 @@ def leaf_regions(tree: Tree, plane: Plane) -> Regions:
                 is_cut = asks & (tree.splits.feature[nodes] == feature)
                 goes_whole &= ~is_cut
                 cut = nodes[is_cut]
-                at = plane.sides[side].place(tree.splits.threshold[cut])
+                at = plane.sides[side].place_cuts(tree.splits.threshold[cut])
                 for branch, half in enumerate(_halves(boxes[is_cut], side, at)):
                     left = half[:, side, 0] < half[:, side, 1]
                     children = tree.first_child[cut] + branch
@@ -91,5 +91,5 @@ def _spans(condition: Range | OneOf, axis: Axis) -> list[tuple[float, float]]:
         holds = np.isin(axis.codes, condition.codes)
         edges = np.flatnonzero(np.diff(holds, prepend=False, append=False)) - 0.5
         return list(zip(edges[::2], edges[1::2], strict=True))
-    low, high = axis.place(np.array([condition.low, condition.high])).clip(axis.low, axis.high)
+    low, high = axis.place_cuts(np.array([condition.low, condition.high])).clip(axis.low, axis.high)
     return [(low, high)] if low < high else []

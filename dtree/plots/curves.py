@@ -1,22 +1,18 @@
 """Scores against the value of one knob."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from dtree.evaluate.sweep import Sweep
 from dtree.plots import style
 from dtree.plots.palette import ACCENT, NEUTRAL
 from dtree.plots.style import Spec
 
-if TYPE_CHECKING:
-    from dtree.evaluate.sweep import Sweep
-
 _LOWEST_SHOWN = -1.0  # R² has no floor, and one wild score would flatten the rest
 
 
-def sweep_figure(sweep: "Sweep", current: float | None) -> go.Figure:
+def sweep_figure(sweep: Sweep, current: float | None) -> go.Figure:
     """Train and test scores, the baseline and the `current` value; None means no limit."""
     values = np.asarray(sweep.values, dtype=np.float64)
     number = ".1%" if sweep.score_label == "Accuracy" else ".3f"
@@ -55,7 +51,7 @@ def sweep_figure(sweep: "Sweep", current: float | None) -> go.Figure:
         ),
         showlegend=True,
         legend=style.legend(xref="container", yref="container", yanchor="top", itemwidth=44),
-        margin={"l": 8, "r": 8, "b": 8, "t": 54},
+        margin=style.margin(top=58),
         hovermode="x unified",
         **_current_mark(current, float(values.min()), float(values.max())),
     )

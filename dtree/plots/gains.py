@@ -1,21 +1,20 @@
 """How well each feature would split one node."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from dtree.arrays import Floats
+from dtree.explain.node import Explanation
 from dtree.plots import style
 from dtree.plots.palette import ACCENT, NEUTRAL
-
-if TYPE_CHECKING:
-    from dtree.explain.node import Explanation
 
 MAX_BARS = 12
 _MIN_SLOTS = 4  # so that one or two bars are not drawn as slabs
 
 
-def gains_figure(explanation: "Explanation") -> go.Figure:
+def gains_figure(explanation: Explanation) -> go.Figure:
     """A bar per feature, the choice on top. Words repeat whatever the colours say."""
     candidates, chosen = explanation.candidates, explanation.chosen
     shown = candidates.head(MAX_BARS)
@@ -39,22 +38,20 @@ def gains_figure(explanation: "Explanation") -> go.Figure:
         "width": 0.72,
         "text": texts,
         "textposition": "outside",
-        "textfont": {"size": style.FONT_SIZE + (len(rows) <= 8)},
+        "textfont": {"size": style.FONT_SIZE + 2 * (len(rows) <= 6)},
         "constraintext": "none",
         "cliponaxis": False,
         "marker": {
             "color": [_colour(row, chosen) for row in rows],
-            "line": {"width": 1, "color": NEUTRAL},
+            "line": {"width": [1.5 if score else 0 for score in scores], "color": NEUTRAL},
         },
-        "customdata": [str(name) for name in shown.index],
         "hovertext": [_hover(row) for row in rows],
         "hoverinfo": "text",
     }
-    title = explanation.score_label + (" if this leaf were split" if chosen is None else "")
+    title = explanation.score_label + (" if split" if chosen is None else "")
     if len(candidates) > len(shown):
         title += f" (best {len(shown)} of {len(candidates)})"
-    x_axis = style.axis(range=_span(scores, texts), showticklabels=False, fixedrange=True)
-    x_axis["title"]["text"] = style.plain(title, 80)
+    x_axis = style.axis(title, range=_span(scores, texts), showticklabels=False, fixedrange=True)
     spare = max(_MIN_SLOTS - len(rows), 0) / 2
     y_range = [len(rows) - 0.5 + spare, -0.5 - spare]
     y_axis = style.axis(range=y_range, fixedrange=True, **style.labelled(names))
@@ -81,7 +78,7 @@ def _colour(row: Any, chosen: str | None) -> str:
     return style.tint(ACCENT, 0.45) if row.tied and chosen is not None else style.tint(NEUTRAL, 0.7)
 
 
-def _numbers(scores: Any) -> list[str]:
+def _numbers(scores: Floats) -> list[str]:
     """Three decimals as in the textbooks, where that suits the scores' size."""
     size = np.abs(scores).max(initial=0)
     if size == 0 or 0.01 <= size < 100:
@@ -89,10 +86,10 @@ def _numbers(scores: Any) -> list[str]:
     return [f"{score:z,.1f}" if 100 <= size < 1e7 else f"{score:z.3g}" for score in scores]
 
 
-def _span(scores: Any, texts: list[str]) -> list[float]:
-    """A range that leaves each bar room for its text, at about 40 letters across the chart."""
+def _span(scores: Floats, texts: list[str]) -> list[float]:
+    """A range that leaves each bar room for its text, at about 36 letters across the chart."""
     size = np.abs(scores).max(initial=0) or 1.0
-    shares = np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / 40
+    shares = np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / 36
     high = (scores / (1 - shares.clip(max=0.7))).max(initial=size)
     low = scores.min(initial=0)
     return [float(low - high * 0.8) if low < 0 else 0.0, float(high)]

@@ -1,4 +1,4 @@
-"""The look that all charts share: large type, tight margins, and the page's own text colour.
+"""The look that all charts share: large type, tight margins, and no fixed text colour.
 
 Traces and layouts are plain dicts, and a figure skips Plotly's validation and default template,
 which would cost more than all the rest. The tests validate them instead.
@@ -13,7 +13,7 @@ from dtree.plots.text import escape_plotly, shorten
 Spec = dict[str, Any]
 
 HEIGHT = 330
-FONT_SIZE = 15
+FONT_SIZE = 16
 CLEAR = "rgba(0,0,0,0)"
 # These read on both light and dark backgrounds.
 GRID = "rgba(138,147,158,0.25)"
@@ -24,10 +24,10 @@ RED = "#EE2B3B"
 
 def figure(traces: list[Spec], **layout: Any) -> go.Figure:
     shared = {
-        "template": {"layout": {"hovermode": "closest"}},
-        "height": HEIGHT,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "template": {"layout": {"hovermode": "closest"}},  # a host page adds its theme to this
         "font": {"size": FONT_SIZE},
+        "height": HEIGHT,
+        "margin": margin(),
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "hoverlabel": {"font": {"size": FONT_SIZE}, "align": "left"},
@@ -36,13 +36,18 @@ def figure(traces: list[Spec], **layout: Any) -> go.Figure:
     return go.Figure({"data": traces, "layout": shared | layout}, _validate=False)
 
 
+def margin(top: int = 8) -> Spec:
+    """The axes widen it as far as their labels need."""
+    return {"l": 8, "r": 8, "t": top, "b": 8, "pad": 4}
+
+
 def axis(title: str = "", **settings: Any) -> Spec:
     """The title may be users' text."""
     return {
-        "title": {"text": plain(title, 44), "font": {"size": FONT_SIZE + 1}, "standoff": 6},
+        "title": {"text": plain(title, 60), "font": {"size": FONT_SIZE}, "standoff": 10},
         "type": "linear",
         "tickfont": {"size": FONT_SIZE},
-        "ticklabelstandoff": 4,
+        "ticks": "",
         "automargin": True,
         "zeroline": False,
         "showgrid": False,

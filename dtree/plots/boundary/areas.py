@@ -41,7 +41,7 @@ def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
 
 def outline_trace(boxes: Floats, on_slice: bool) -> Spec:
     return _boxes(boxes) | {
-        "name": "selected node" if on_slice else "selected node (off this slice)",
+        "name": "selected node" if on_slice else "node (off this slice)",
         "line": {"width": 4, "color": ACCENT, "dash": "solid" if on_slice else "dot"},
         "showlegend": True,
         "legend": "legend2",

@@ -9,6 +9,7 @@ from dtree.plots import style
 from dtree.plots.boundary.areas import outline_trace, prediction_traces
 from dtree.plots.boundary.points import colour_axis, point_traces
 from dtree.plots.style import Spec
+from dtree.plots.text import shorten
 from dtree.tree import route
 from dtree.tree.tree import Tree
 
@@ -29,18 +30,21 @@ def boundary_figure(tree: Tree, plane: Plane, selected: int = 0) -> go.Figure:
 def plane_layout(plane: Plane) -> Spec:
     """The axes and legends, which do not depend on the model."""
     labels = plane.schema.class_labels
-    fits_above = sum(min(len(label), 20) + 7 for label in labels) <= _LETTERS_PER_LINE
+    target = shorten(plane.schema.target, 16)
+    letters = len(target) + sum(min(len(label), 20) + 6 for label in labels)
+    fits_above = letters <= _LETTERS_PER_LINE
+    title = {"text": f"{style.plain(target)}:", "font": {"size": style.FONT_SIZE}}
     above = {"xref": "container", "yref": "container", "yanchor": "top"}
     lines_above = 2 if labels and fits_above else 1
     layout = {
-        "xaxis": _axis(plane.sides[0]),
-        "yaxis": _axis(plane.sides[1]),
+        "xaxis": _axis(plane.sides[0], 48),
+        "yaxis": _axis(plane.sides[1], 28),
         "showlegend": True,
-        "legend": style.legend(**above)
+        "legend": style.legend(**above, title=title | {"side": "left"})
         if fits_above
-        else style.legend(orientation="v", x=1, yanchor="top"),
+        else style.legend(orientation="v", x=1, yanchor="top", title=title),
         "legend2": style.legend(**above, y=1 - (lines_above - 1) * _LINE / style.HEIGHT),
-        "margin": {"l": 8, "r": 8, "b": 8, "t": lines_above * _LINE + 6},
+        "margin": style.margin(top=lines_above * _LINE + 6),
         "uirevision": repr((plane.axes, [(side.low, side.high) for side in plane.sides])),
     }
     if not labels and len(plane.axes) == 2:
@@ -48,9 +52,13 @@ def plane_layout(plane: Plane) -> Spec:
     return layout
 
 
-def _axis(side: Axis) -> Spec:
+def _axis(side: Axis, letters: int) -> Spec:
+    unit = "" if side.unit == 1 else f" (× {side.unit:g})"
     room = (side.high - side.low) * 0.006  # so that an outline along the edge is not cut off
-    settings = style.axis(side.title, range=[side.low - room, side.high + room])
+    settings = style.axis(
+        shorten(side.feature.name, letters - len(unit)) + unit,
+        range=[side.low - room, side.high + room],
+    )
     if (ticks := side.ticks()) is not None:
         texts = [style.plain(text, 16 if side.is_nominal else 20) for text in ticks.values()]
         if side.feature.kind == "date":

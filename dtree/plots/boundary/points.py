@@ -10,11 +10,15 @@ from dtree.plots.style import Spec
 from dtree.table.schema import UNSEEN
 
 _EDGE = "rgba(16,20,27,0.75)"
+_PALE_EDGE = "rgba(255,255,255,0.75)"
 
 
 def point_traces(plane: Plane, predicted: Array) -> list[Spec]:
     """`predicted` is the model's answer for each whole row, not for its place on the slice."""
-    size = float(np.interp(len(predicted), [20, 150, 600], [15, 10, 7]))
+    is_grid = all(side.is_banded for side in plane.sides)
+    size = float(
+        np.interp(len(predicted), [20, 150, 600], [17, 9, 5.5] if is_grid else [15, 10, 7])
+    )
     texts = np.array(_hover_texts(plane, predicted), dtype=object)
 
     def rows(name: str, chosen: Bools, marker: Spec) -> Spec:
@@ -45,8 +49,11 @@ def point_traces(plane: Plane, predicted: Array) -> list[Spec]:
             traces.append(rows(name, part, _value_marker(plane, part, name == "test")))
     traces += _keys(plane)
     if plane.schema.classes and (wrong := predicted != y).any():
-        ring = _marker(style.RED, "circle", hollow=True) | {"size": size * 1.5 + 3}
-        ring["line"] = {"width": 2 if wrong.sum() < 40 else 1.3}
+        is_crowded = wrong.sum() > 40
+        ring = _marker(style.RED, "circle", hollow=True) | {
+            "size": size * 1.4 + (1 if is_crowded or is_grid else 4),
+            "line": {"width": 1.2 if is_crowded else 2},
+        }
         rings = rows("misclassified", wrong, ring)
         traces.append(rings | {"showlegend": True, "legend": "legend2"})
     return traces
@@ -75,7 +82,9 @@ def colour_axis(plane: Plane) -> Spec:
 def _marker(colour: str, symbol: str, hollow: bool) -> Spec:
     if hollow:
         return {"color": colour, "symbol": f"{symbol}-open", "line": {"width": 2}}
-    return {"color": colour, "symbol": symbol, "line": {"width": 0.7, "color": _EDGE}}
+    # The edge contrasts with the fill, so one of the two stands out in either theme.
+    edge = _PALE_EDGE if sum(bytes.fromhex(colour[1:])) < 330 else _EDGE
+    return {"color": colour, "symbol": symbol, "line": {"width": 0.7, "color": edge}}
 
 
 def _class_marker(position: int, hollow: bool) -> Spec:
