@@ -1,16 +1,16 @@
 """Time to read a clean CSV file, as a ratio to pandas.read_csv in the same run."""
 
 import io
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import Row, race
 from dtree.table.read import read_table
 
 SIZES = (100_000, 1_000_000)
-REPEATS = 3
 
 
 def clean_csv(n_rows: int) -> bytes:
@@ -26,22 +26,12 @@ def clean_csv(n_rows: int) -> bytes:
     return frame.to_csv(index=False).encode()
 
 
-def seconds(read: Callable[[io.BytesIO], object], data: bytes) -> float:
-    start = time.perf_counter()
-    read(io.BytesIO(data))
-    return time.perf_counter() - start
-
-
-def main() -> None:
-    print(f"{'rows':>10} {'MB':>6} {'dtree s':>8} {'pandas s':>9} {'ratio':>6}")
+def run() -> Iterator[Row]:
     for n_rows in SIZES:
         data = clean_csv(n_rows)
-        # Taking turns spreads any other load on the machine over both.
-        runs = [(seconds(read_table, data), seconds(pd.read_csv, data)) for _ in range(REPEATS)]
-        ours, theirs = np.min(runs, axis=0)
-        megabytes = len(data) / 1024**2
-        print(f"{n_rows:>10,} {megabytes:>6.1f} {ours:>8.2f} {theirs:>9.2f} {ours / theirs:>6.2f}")
+        times = race(partial(_read, read_table, data), partial(_read, pd.read_csv, data))
+        yield Row(f"Read {n_rows:,} rows of CSV", "pandas", *times, at_most=4)
 
 
-if __name__ == "__main__":
-    main()
+def _read(reader: Callable[[io.BytesIO], object], data: bytes) -> None:
+    reader(io.BytesIO(data))

@@ -18,7 +18,7 @@ TIE = 1e-9
 
 def run_starts(sizes: Ints) -> Ints:
     """Where each run begins: sizes [2, 3, 1] give [0, 2, 5]."""
-    return sizes.cumsum() - sizes
+    return np.asarray(sizes.cumsum() - sizes)
 
 
 def run_ids(sizes: Ints) -> Ints:
@@ -35,12 +35,17 @@ def first_true(flags: Bools, starts: Ints) -> Ints:
     """Position of the first true flag in each run of the last axis; 0 where there is none."""
     length = flags.shape[-1]
     countdown = flags * np.arange(length, 0, -1)
-    return (length - np.maximum.reduceat(countdown, starts, axis=-1)) % length
+    return np.asarray((length - np.maximum.reduceat(countdown, starts, axis=-1)) % length)
 
 
 def first_greatest(shares: Floats) -> Ints:
     """Argmax over the last axis of shares that sum to 1; ties go to the first."""
     return np.asarray((shares >= shares.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1))
+
+
+def sum_by(group: Ints, values: Array | None, n_groups: int) -> Floats:
+    """The sum of the values in each group, in any order; with no values, the count."""
+    return np.bincount(group, values, n_groups).astype(np.float64, copy=False)
 
 
 def divide(numerator: Array, denominator: Array) -> Floats:
@@ -58,16 +63,16 @@ class RunningSum:
     def __init__(self, values: Floats, starts: Ints, sizes: Ints) -> None:
         _, exponent = np.frexp(np.add.reduceat(np.abs(values), starts))
         self.run_unit: Floats = np.ldexp(1.0, np.maximum(exponent - 60, -1000))
-        self.unit = self.run_unit.repeat(sizes)
+        self.unit: Floats = self.run_unit.repeat(sizes)
         self.integers = (values / self.unit).astype(np.int64)
         self.totals: Ints = np.add.reduceat(self.integers, starts)
         self._starts = starts
 
     def in_units(self, order: Ints) -> Ints:
         """The sums as multiples of `unit`, in the shape of `order`."""
-        sums = self.integers.take(order)
+        sums: Ints = self.integers.take(order)
         sums[..., self._starts[1:]] -= self.totals[:-1]
-        return sums.cumsum(axis=-1, out=sums)
+        return np.cumsum(sums, axis=-1, out=sums)
 
     def __call__(self, order: Ints) -> Floats:
         return self.in_units(order) * self.unit

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from dtree.arrays import TIE, Bools, Floats, Ints, RunningSum, divide, first_true, run_starts
+from dtree.arrays import (
+    TIE,
+    Bools,
+    Floats,
+    Ints,
+    RunningSum,
+    divide,
+    first_true,
+    run_starts,
+    sum_by,
+)
 from dtree.criteria.base import Criterion, Groups, Scan
 from dtree.table.examples import Examples
 from dtree.tree.route import Entries
@@ -19,7 +29,7 @@ class AbsoluteError(Criterion):
     def summarise(self, data: Examples, entries: Entries, n_nodes: int) -> Stats:
         y, nodes, weights = data.y.take(entries.rows), entries.nodes, entries.each_weight()
         n_rows = np.bincount(nodes, None, n_nodes)
-        weight = np.bincount(nodes, weights, n_nodes) + 0.0
+        weight = sum_by(nodes, weights, n_nodes)
         order, sizes = np.lexsort((y, nodes)), n_rows[n_rows > 0]
         starts = run_starts(sizes)
         share = RunningSum(weights[order], starts, sizes)(np.arange(len(y))) / weight[nodes[order]]
@@ -64,7 +74,7 @@ def _range_errors(rank: Ints, weights: Floats, y: Floats, begins: Ints, ends: In
     unit = 2.0**-58  # whole numbers, for the reasons given at RunningSum
     weight, moment = (weights / unit).astype(np.int64), (weights * y / unit).astype(np.int64)
 
-    def totals(values: Ints) -> Ints:
+    def totals(values: Ints | Bools) -> Ints:
         return np.concatenate([[0], values.cumsum()])
 
     def between(running: Ints, low: Ints, high: Ints) -> Ints:
@@ -75,7 +85,7 @@ def _range_errors(rank: Ints, weights: Floats, y: Floats, begins: Ints, ends: In
     for bit in reversed(range(int(rank.max()).bit_length())):
         is_high = (rank >> bit) & 1 == 1
         order = np.concatenate([(~is_high).nonzero()[0], is_high.nonzero()[0]])
-        rank, weight, moment, y = (values.take(order) for values in (rank, weight, moment, y))
+        rank, weight, moment, y = rank[order], weight[order], moment[order], y[order]
         n_low = totals(~is_high)
         low_begins, low_ends = n_low.take(begins), n_low.take(ends)
         low_weight = 2 * between(totals(weight), low_begins, low_ends)

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from dtree.arrays import TIE, Array, Bools, Floats, Ints, RunningSum, divide, run_starts
+from dtree.arrays import TIE, Array, Bools, Floats, Ints, RunningSum, divide, run_starts, sum_by
 from dtree.table.examples import Examples
 from dtree.table.schema import Task
 from dtree.tree.route import Entries
@@ -95,8 +95,11 @@ class Criterion(ABC):
     help: ClassVar[str]
     task: ClassVar[Task]
     splits_without_gain: ClassVar[bool] = True  # XOR can only be learned that way
-    # Set by criteria that compare features by more than gain: (gains, branches, stats) -> scores.
-    rescore: ClassVar[Callable[[Floats, Branches, Stats], Floats] | None] = None
+    rescores: ClassVar[bool] = False  # whether features are compared by more than their gain
+
+    def rescore(self, gains: Floats, branches: Branches, stats: Stats) -> Floats:
+        """Scores from gains, both (features, nodes). A gain is NaN where there is no split."""
+        return gains
 
     @abstractmethod
     def summarise(self, data: Examples, entries: Entries, n_nodes: int) -> Stats:
@@ -171,11 +174,12 @@ class ClassCriterion(SummedCriterion):
     def summarise(self, data: Examples, entries: Entries, n_nodes: int) -> Stats:
         n_classes = len(data.schema.classes)
         slot = data.y.take(entries.rows) * n_nodes + entries.nodes
-        counts = np.bincount(slot, entries.weights, n_classes * n_nodes).reshape(n_classes, -1)
+        counts = sum_by(slot, entries.weights, n_classes * n_nodes).reshape(n_classes, -1)
         weight = counts.sum(axis=0)
         n_rows = weight if entries.weights is None else np.bincount(entries.nodes, None, n_nodes)
-        counts = counts.astype(np.float64)
-        return Stats(n_rows, weight + 0.0, counts.T, self.impurity(counts) * (n_rows > 0))
+        return Stats(
+            n_rows.astype(np.int64), weight, counts.T, self.impurity(counts) * (n_rows > 0)
+        )
 
     def terms(self, groups: Groups) -> Sums:
         classes = np.arange(len(groups.data.schema.classes))
@@ -185,7 +189,7 @@ class ClassCriterion(SummedCriterion):
         n_classes, weights = len(groups.data.schema.classes), groups.entries.weights
         slot = (groups.y * n_cells + cell).ravel()
         weights = None if weights is None else np.tile(weights, len(cell))
-        return np.bincount(slot, weights, n_classes * n_cells).reshape(n_classes, -1) + 0.0
+        return sum_by(slot, weights, n_classes * n_cells).reshape(n_classes, -1)
 
     def orderings(self, sums: Sums) -> Floats:
         """By each class's share; with two classes the second would only mirror the first."""

@@ -22,7 +22,7 @@ class GainRatio(Entropy):
     name = "gain_ratio"
     label = "Gain ratio"
     help = "Information gain divided by how finely the split cuts, so IDs lose their advantage."
+    rescores = True
 
-    @staticmethod
-    def rescore(gains: Floats, branches: Branches, stats: Stats) -> Floats:
+    def rescore(self, gains: Floats, branches: Branches, stats: Stats) -> Floats:
         return divide(gains, split_information(branches, stats, len(gains)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dtree.arrays import Floats, divide
+from dtree.arrays import Floats, divide, sum_by
 from dtree.criteria.base import Groups, Scan, SummedCriterion, Sums
 from dtree.criteria.variance_scan import variance_scan
 from dtree.table.examples import Examples
@@ -28,7 +28,7 @@ class SquaredError(SummedCriterion):
     def summarise(self, data: Examples, entries: Entries, n_nodes: int) -> Stats:
         rows, nodes, weights = entries
         n_rows = np.bincount(nodes, None, n_nodes)
-        weight = (n_rows if weights is None else np.bincount(nodes, weights, n_nodes)) + 0.0
+        weight = n_rows.astype(np.float64) if weights is None else sum_by(nodes, weights, n_nodes)
 
         def mean(values: Floats) -> Floats:
             weighted = values if weights is None else values * weights

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtree.arrays import Columns, Ints, run_starts
+from dtree.arrays import Columns, Ints, run_starts, sum_by
 from dtree.criteria.base import Sums
 from dtree.grow.level import Level
 from dtree.tree.splits import cells as look_up
@@ -41,5 +41,6 @@ def find_cells(level: Level, features: Ints) -> tuple[Cells, Ints]:
     return Cells(slot * n_nodes + node, code, n_rows), cell
 
 
-def sum_by(sums: Sums, group: Ints, n_groups: int) -> Sums:
-    return np.stack([np.bincount(group, row, n_groups) for row in sums]) + 0.0
+def pool(sums: Sums, group: Ints, n_groups: int) -> Sums:
+    """The sums of cells added up by group."""
+    return np.stack([sum_by(group, row, n_groups) for row in sums])

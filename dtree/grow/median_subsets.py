@@ -31,7 +31,7 @@ class MedianSubsets(Subsets):
 
         def permitted(sides: Bools) -> Bools:
             rows, weight = self.cells.n_rows[span] @ sides, category_weight @ sides
-            return sides[:, self._large_enough(rows, weight, node)]
+            return sides.compress(self._large_enough(rows, weight, node), axis=1)
 
         costs = _costs(category, y, weights)
         if self.rules.random_cuts:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dtree.arrays import TIE, Bools, Floats, Ints
+from dtree.arrays import TIE, Bools, Floats, Ints, sum_by
 from dtree.criteria.base import Branches, SummedCriterion
-from dtree.grow.cells import BLANK, find_cells, sum_by
+from dtree.grow.cells import BLANK, find_cells, pool
 from dtree.grow.level import Level
 from dtree.grow.rules import Rules
 from dtree.tree.questions import BLEND, Categories
@@ -23,7 +23,7 @@ class Multiway:
         self.sums = criterion.tally(level, cell_of_entry, len(cells)).take(known, axis=1)
         self.cells = cells.take(known)
         self._shape = len(features), len(level.sizes)
-        totals = sum_by(self.sums, self.cells.group, len(features) * len(level.sizes))
+        totals = pool(self.sums, self.cells.group, len(features) * len(level.sizes))
         before = criterion.loss(totals).reshape(self._shape)
         gains = (before - self._total(criterion.loss(self.sums))) / level.stats.weight
         self.gains = np.where(self._valid(criterion.weight(self.sums)), gains, -np.inf)
@@ -40,8 +40,8 @@ class Multiway:
             splits.set_question(node, Categories(feature, tuple(zip(codes)), BLEND))
 
     def _total(self, by_cell: Floats | Bools) -> Floats:
-        sums = np.bincount(self.cells.group, by_cell, self._shape[0] * self._shape[1])
-        return sums.reshape(self._shape) + 0.0
+        sums = sum_by(self.cells.group, by_cell, self._shape[0] * self._shape[1])
+        return sums.reshape(self._shape)
 
     def _valid(self, weights: Floats) -> Bools:
         """At least two branches, and none too small."""

@@ -75,7 +75,7 @@ class Search:
         possible = gain > -np.inf
         gain[possible & (gain <= level.tolerance)] = 0
         score, tolerance = gain, level.tolerance
-        if criterion.rescore:
+        if criterion.rescores:
             parts = zip(*[finder.branches() for finder in finders], strict=True)
             branches = Branches(*[np.concatenate(part, axis=-1) for part in parts])
             score = criterion.rescore(np.where(possible, gain, np.nan), branches, level.stats)
@@ -112,7 +112,7 @@ class Search:
         draws = level.draws(self.rules.seed, np.arange(len(possible))[:, None])
         first_usable = np.where(possible, draws, 1).min(axis=0)
         last_wanted = np.partition(draws, wanted - 1, axis=0)[wanted - 1]
-        return possible & (draws <= np.maximum(first_usable, last_wanted))
+        return np.asarray(possible & (draws <= np.maximum(first_usable, last_wanted)))
 
     def _eligible(self, level: Level, gain: Floats, drawn: Bools) -> Bools:
         return drawn

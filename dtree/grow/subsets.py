@@ -24,7 +24,7 @@ from dtree.arrays import (
     run_starts,
 )
 from dtree.criteria.base import Branches, SummedCriterion
-from dtree.grow.cells import BLANK, find_cells, sum_by
+from dtree.grow.cells import BLANK, find_cells, pool
 from dtree.grow.columns import blocks
 from dtree.grow.level import Level
 from dtree.grow.rules import Rules
@@ -58,10 +58,11 @@ class Subsets(ABC):
     def _search(self) -> None: ...
 
     def branches(self) -> Branches:
-        assert isinstance(criterion := self.rules.criterion, SummedCriterion)
+        criterion = self.rules.criterion
+        assert isinstance(criterion, SummedCriterion)
         sums = criterion.tally(self.level, self.cell_of_entry, len(self.cells))
         group, side = np.divmod(np.arange(2 * len(self.sizes)), 2)
-        sums = sum_by(sums, 2 * self.cells.group + self.side, len(group))
+        sums = pool(sums, 2 * self.cells.group + self.side, len(group))
         return Branches(self.features[group // len(self.level.sizes)], self.node[group], side, sums)
 
     def fill(self, splits: Splits, nodes: Ints, features: Ints) -> None:
@@ -75,7 +76,7 @@ class Subsets(ABC):
             sides = tuple(tuple(c for c in side_of if side_of[c] == side) for side in (False, True))
             splits.set_question(node, Categories(feature, sides, blank))
 
-    def _large_enough(self, rows: Array, weight: Floats, nodes: Ints) -> Bools:
+    def _large_enough(self, rows: Array, weight: Array, nodes: Ints) -> Bools:
         """Whether a side of this size, and the rest of its node, can both be branches."""
         stats, rules = self.level.stats, self.rules
         fewest = np.minimum(rows, stats.n_rows[nodes] - rows)
@@ -94,7 +95,8 @@ class Subsets(ABC):
 
 class SummedSubsets(Subsets):
     def _search(self) -> None:
-        assert isinstance(criterion := self.rules.criterion, SummedCriterion)
+        criterion = self.rules.criterion
+        assert isinstance(criterion, SummedCriterion)
         self._criterion = criterion
         self._sums = criterion.tally(self.level, self.cell_of_entry, len(self.cells))
         self._totals = np.add.reduceat(self._sums, self.starts, axis=1)

@@ -39,12 +39,12 @@ class Thresholds:
         self._nodes = np.arange(len(level.sizes))
         self._scan = rules.criterion.scan(level)
         self._lane_gains = np.empty((len(columns.order), len(self._nodes)))
-        keep_positions = rules.criterion.rescore or columns.order.size < _SMALL_LEVEL
+        keep_positions = rules.criterion.rescores or columns.order.size < _SMALL_LEVEL
         self._positions = np.empty(self._lane_gains.shape, np.int64) if keep_positions else None
         for lanes in blocks(*columns.order.shape):
-            gains, positions = self._search(self._block(lanes), locate=bool(keep_positions))
+            gains, positions = self._search(self._block(lanes), locate=keep_positions)
             self._lane_gains[lanes] = gains
-            if self._positions is not None:
+            if self._positions is not None and positions is not None:
                 self._positions[lanes] = positions
         self.gains = np.maximum(
             self._lane_gains[: len(self.features)], self._lane_gains[columns.twin]
@@ -91,7 +91,7 @@ class Thresholds:
         return self._value(lane, cuts), self._value(lane, cuts + 1), gains[cuts]
 
     def _search(self, block: Block, locate: bool) -> tuple[Floats, Ints | None]:
-        """Each node's best gain in each lane and, if asked, the first position that ties with it."""
+        """Each node's best gain in each lane and, if asked, the first cut that ties with it."""
         level, allowed = self.level, self._allowed(block)
         gains = self._scan(block.order, allowed, block.n_known)
         best = np.maximum.reduceat(gains, level.starts, axis=1)
@@ -130,7 +130,8 @@ class Thresholds:
 
     def _lighter_side(self, block: Block) -> Array:
         left = self.level.left_weight(block.order)
-        return np.minimum(left, self.level.spread(self.level.at_last(left, block.n_known)) - left)
+        right = self.level.spread(self.level.at_last(left, block.n_known)) - left
+        return np.asarray(np.minimum(left, right))
 
     def _random_cut(self, block: Block) -> Bools:
         """The one cut at a point drawn evenly between the node's least and greatest value."""
@@ -140,9 +141,9 @@ class Thresholds:
         point = np.clip(
             least * (1 - share) + greatest * share, least, np.nextafter(greatest, least)
         )
-        point, following = level.spread(point), following(values)
-        only_blanks_differ = level.spread(least == greatest) & np.isnan(following)
-        return np.asarray((values <= point) & ((point < following) | only_blanks_differ))
+        point, after = level.spread(point), following(values)
+        only_blanks_differ = level.spread(least == greatest) & np.isnan(after)
+        return np.asarray((values <= point) & ((point < after) | only_blanks_differ))
 
     def _values(self, block: Block) -> Floats:
         features = (

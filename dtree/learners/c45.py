@@ -31,7 +31,7 @@ class C45Classifier(TreeClassifier):
 
     def search(self, growing: Examples, seed: int) -> Search:
         rules = replace(self._rules(growing, seed), multiway=True, blend_blanks=True)
-        return C45Search(replace(rules, min_rows=1), growing, min_weight=rules.min_rows)
+        return C45Search(replace(rules, min_rows=1), growing, max(rules.min_rows, rules.min_weight))
 
     def cuts_by_depth_alone(self) -> bool:
         return False  # what collapses depends on what is below

@@ -10,17 +10,10 @@ from dtree.table.examples import Examples
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _CART(TreeEstimator):
-    min_weight_fraction_leaf: float = 0.0
     splitter: str = "best"
 
     def search(self, growing: Examples, seed: int) -> Search:
-        total_weight = len(growing) if growing.weights is None else growing.weights.sum()
-        rules = replace(
-            self._rules(growing, seed),
-            min_weight=self.min_weight_fraction_leaf * total_weight,
-            random_cuts=self.splitter == "random",
-        )
-        return Search(rules)
+        return Search(replace(self._rules(growing, seed), random_cuts=self.splitter == "random"))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -56,7 +56,9 @@ class Estimator(ABC):
     @property
     def schema(self) -> Schema:
         if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+            # Code that uses scikit-learn catches its error, which has the same bases as ours.
+            error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+            raise error(f"This {type(self).__name__} is not fitted yet: call fit first.")
         return self.schema_
 
     def _set_schema(self, schema: Schema) -> None:
@@ -93,7 +95,8 @@ class Estimator(ABC):
         known = self.get_params()
         if unknown := [name for name in params if name not in known]:
             raise ValueError(
-                f"{type(self).__name__} has no parameter {unknown[0]!r}. It has: {', '.join(known)}."
+                f"{type(self).__name__} has no parameter {unknown[0]!r}. "
+                f"It has: {', '.join(known)}."
             )
         vars(self).update(params)
         return self

@@ -21,7 +21,7 @@ class Span:
     def __contains__(self, value: Any) -> bool:
         if isinstance(value, bool) or not isinstance(value, Integral if self.whole else Real):
             return False
-        number = float(value)  # type: ignore[arg-type]
+        number = float(value)
         return self.low <= number <= self.high and not (self.above_low and number == self.low)
 
     def __str__(self) -> str:
@@ -44,10 +44,12 @@ class Knob:
 
     def check(self, value: Any) -> None:
         value = value.item() if isinstance(value, np.generic) else value
+        # Where a knob takes counts and shares, 1 is a count and 1.0 a share.
+        counts = [span for span in self.spans if span.whole and isinstance(value, Integral)]
         chosen = any(type(value) is type(choice) and value == choice for choice in self.choices)
         if (
             chosen
-            or any(value in span for span in self.spans)
+            or any(value in span for span in counts or self.spans)
             or isinstance(value, self.other_types)
         ):
             return

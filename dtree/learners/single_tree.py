@@ -48,6 +48,7 @@ class TreeEstimator(Estimator):
     max_depth: int | None = None
     min_samples_split: int | float = 2
     min_samples_leaf: int | float = 1
+    min_weight_fraction_leaf: float = 0.0
     min_gain: float = 0.0
     min_impurity_decrease: float = 0.0
     max_leaf_nodes: int | None = None
@@ -67,7 +68,7 @@ class TreeEstimator(Estimator):
     def grow(
         self, data: Examples, max_depth: int | None = None, progress: Progress | None = None
     ) -> Grown:
-        """Grow with no limit but this depth, for `fit_grown` of any model with the same `growth_key`."""
+        """Grow with no limit but this depth, for `fit_grown` under the same `growth_key`."""
         return self._grow(data, lambda _: Limits(max_depth), progress)
 
     def growth_key(self) -> str:
@@ -194,9 +195,11 @@ class TreeEstimator(Estimator):
         return Grown(tree, growing, validation, seed)
 
     def _rules(self, growing: Examples, seed: int) -> Rules:
+        total_weight = len(growing) if growing.weights is None else growing.weights.sum()
         return Rules(
             CRITERIA[self.criterion],
             min_rows=_row_count(self.min_samples_leaf, growing),
+            min_weight=self.min_weight_fraction_leaf * total_weight,
             max_features=self._feature_count(len(growing.schema.features)),
             seed=seed,
         )

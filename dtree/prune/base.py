@@ -10,13 +10,15 @@ from dtree.arrays import Bools, Floats
 from dtree.table.examples import Examples
 from dtree.tree.tree import Tree
 
+Action = Literal["cut", "raise"]
+
 
 @dataclass(frozen=True)
 class Decision:
     """One comparison that changed the tree. `node` is an id in the tree the method was given."""
 
     node: int
-    action: Literal["cut", "raise"]
+    action: Action
     as_leaf: float  # the cost of the node as a leaf, in the method's own measure
     as_subtree: float  # the cost of keeping what then hung below it
     n_leaves: int  # leaves below it at that moment

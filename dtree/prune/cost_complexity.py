@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -40,7 +39,7 @@ def prune(tree: Tree, job: Job) -> Tree:
     if job.log is not None:
         n_leaves, links = tree.n_leaves, weakest_links(tree)
         while n_leaves > pruned.n_leaves:
-            job.log += islice(links, 1)
+            job.log.append(next(links))
             n_leaves -= job.log[-1].n_leaves - 1
     return pruned
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dtree.arrays import Floats
+from dtree.arrays import Floats, sum_by
 from dtree.table.examples import Examples
 from dtree.tree.route import Entries, descend
 from dtree.tree.tree import Tree
@@ -17,7 +17,7 @@ def node_losses(tree: Tree, data: Examples) -> tuple[Floats, Floats]:
     def loss(entries: Entries) -> Floats:
         actual, predicted = data.y[entries.rows], tree.prediction[entries.nodes]
         errors = actual != predicted if tree.schema.classes else np.square(actual - predicted)
-        return np.bincount(entries.nodes, errors * entries.each_weight(), tree.n_nodes) + 0.0
+        return sum_by(entries.nodes, errors * entries.each_weight(), tree.n_nodes)
 
     as_leaf, ending_here = np.zeros((2, tree.n_nodes))
     for arrived, ended in descend(tree, data.X, Entries.of(data)):

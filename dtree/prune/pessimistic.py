@@ -6,9 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from dtree.arrays import Floats, Ints, run_ranges, run_starts
+from dtree.arrays import Bools, Floats, Ints, run_ranges, run_starts
 from dtree.criteria import CRITERIA
-from dtree.prune.base import Decision, Job, Pruner
+from dtree.prune.base import Action, Decision, Job, Pruner
 from dtree.tree.edit import reachable
 from dtree.tree.reasons import Reason
 from dtree.tree.route import Entries, send
@@ -116,9 +116,9 @@ class _Workbench:
             for i in np.flatnonzero(to_cut | to_raise):
                 figures = as_leaf[i], as_subtree[i], int(n_leaves[i])
                 rival = as_raised[i] if np.isfinite(as_raised[i]) else None
-                action = "cut" if to_cut[i] else "raise"
+                action: Action = "cut" if to_cut[i] else "raise"
                 self._job.log.append(Decision(int(nodes[i]), action, *figures, rival))
-        return raised
+        return np.asarray(raised)
 
     def _cost_if_raised(self, nodes: Ints, heaviest: Ints, entries: Entries) -> Floats:
         """The estimate after sending all of each node's rows down its heaviest branch."""
@@ -146,7 +146,7 @@ class _Workbench:
             entries = send(entries, branch, self._first_child, self._n_branches).entries
             nodes = run_ranges(self._first_child[nodes], self._n_branches[nodes])
 
-    def _marked(self, nodes: Ints) -> np.ndarray:
+    def _marked(self, nodes: Ints) -> Bools:
         marks = np.zeros(len(self._cost), dtype=bool)
         marks[nodes] = True
         return marks

@@ -75,7 +75,7 @@ def encode_column(feature: Feature, column: pd.Series) -> Floats:
         position = {text: code for code, text in enumerate(feature.labels)}
         found_at, found = _factorize(column)
         codes = [position.get(label(value), UNSEEN) for value in found]
-        return np.array([*codes, np.nan])[found_at]
+        return np.asarray(np.array([*codes, np.nan])[found_at])
     if feature.kind == "date":
         dates = pd.to_datetime(column.astype(object) if _is_coded(column) else column,
                                errors="coerce", format="ISO8601", utc=True)  # fmt: skip
@@ -85,7 +85,7 @@ def encode_column(feature: Feature, column: pd.Series) -> Floats:
         return column.to_numpy(np.float64, na_value=np.nan)
     else:
         numbers = pd.to_numeric(column.astype(object), errors="coerce")
-    values = numbers.to_numpy(np.float64, na_value=np.nan)
+    values = np.asarray(numbers.to_numpy(np.float64, na_value=np.nan), dtype=np.float64)
     if len(unread := np.flatnonzero(np.isnan(values) & column.notna().to_numpy())):
         raise DataError(
             f"Column {feature.name!r} should hold {feature.kind}s, "

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree.arrays import TIE, Array, Floats, Ints, divide, first_greatest, run_ranges, run_starts
+from dtree.arrays import (
+    TIE,
+    Array,
+    Floats,
+    Ints,
+    divide,
+    first_greatest,
+    run_ranges,
+    run_starts,
+    sum_by,
+)
 from dtree.table.examples import Examples
 from dtree.tree.questions import BLEND, HEAVIEST
 from dtree.tree.splits import Splits
@@ -78,7 +88,7 @@ def send(
     direct, blended = branch >= 0, branch == BLEND
     if node_weight is None:
         n_nodes = (first_child + n_branches).max()
-        node_weight = np.bincount(child[direct], entries.each_weight()[direct], n_nodes) + 0.0
+        node_weight = sum_by(child[direct], entries.each_weight()[direct], n_nodes)
     copies = direct + blended * n_branches.take(entries.nodes)
     source = np.arange(len(copies)).repeat(copies)
     branch = run_ranges(branch * direct, copies)

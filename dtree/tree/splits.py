@@ -105,5 +105,5 @@ class Splits(Columns):
 def cells(X: Floats, rows: Ints, features: Ints) -> Floats:
     """X[rows, features], by one flat index because that is faster."""
     if X.flags.c_contiguous:
-        return X.take(rows * X.shape[1] + features)
-    return X.T.take(features * X.shape[0] + rows)
+        return np.asarray(X.take(rows * X.shape[1] + features))
+    return np.asarray(X.T.take(features * X.shape[0] + rows))

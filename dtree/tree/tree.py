@@ -19,6 +19,7 @@ from dtree.arrays import (
     run_ids,
     run_ranges,
     run_starts,
+    sum_by,
 )
 from dtree.table.schema import Schema
 from dtree.tree.conditions import Condition, merge_conditions
@@ -131,7 +132,7 @@ class Tree:
         level = level or slice(0, self.n_nodes)
         sizes = self.splits.n_branches[level]
         first = self.first_child[level.start]
-        return np.bincount(run_ids(sizes), values[first : first + sizes.sum()], len(sizes)) + 0.0
+        return sum_by(run_ids(sizes), values[first : first + sizes.sum()], len(sizes))
 
     def sum_leaves(self, values: Array) -> Floats:
         """For each node, the sum of `values` over the leaves at or below it."""
