@@ -11,6 +11,7 @@ from dtree.plots import style
 from dtree.plots.palette import ACCENT, NEUTRAL
 
 MAX_BARS = 12
+_LETTERS_ACROSS = 51  # names and bars together
 _MIN_SLOTS = 4  # so that one or two bars are not drawn as slabs
 
 
@@ -28,6 +29,7 @@ def gains_figure(explanation: Explanation) -> go.Figure:
         for score, number, verdict in zip(shown["score"], numbers, verdicts, strict=True)
     ]
     names = [style.plain(str(name), 24) for name in shown.index]
+    letters = _LETTERS_ACROSS - max(min(len(str(name)), 24) for name in shown.index)
     if chosen is not None:
         texts[0], names[0] = f"<b>{texts[0]}</b>", f"<b>{names[0]}</b>"
     bars = {
@@ -51,7 +53,9 @@ def gains_figure(explanation: Explanation) -> go.Figure:
     title = explanation.score_label + (" if split" if chosen is None else "")
     if len(candidates) > len(shown):
         title += f" (best {len(shown)} of {len(candidates)})"
-    x_axis = style.axis(title, range=_span(scores, texts), showticklabels=False, fixedrange=True)
+    x_axis = style.axis(
+        title, range=_span(scores, texts, letters), showticklabels=False, fixedrange=True
+    )
     spare = max(_MIN_SLOTS - len(rows), 0) / 2
     y_range = [len(rows) - 0.5 + spare, -0.5 - spare]
     y_axis = style.axis(range=y_range, fixedrange=True, **style.labelled(names))
@@ -86,10 +90,12 @@ def _numbers(scores: Floats) -> list[str]:
     return [f"{score:z,.1f}" if 100 <= size < 1e7 else f"{score:z.3g}" for score in scores]
 
 
-def _span(scores: Floats, texts: list[str]) -> list[float]:
-    """A range that leaves each bar room for its text, at about 36 letters across the chart."""
+def _span(scores: Floats, texts: list[str], letters: int) -> list[float]:
+    """A range that leaves each bar room for its text, with `letters` fitting across it."""
     size = np.abs(scores).max(initial=0) or 1.0
-    shares = np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / 36
+    shares = (
+        np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / letters
+    )
     high = (scores / (1 - shares.clip(max=0.7))).max(initial=size)
     low = scores.min(initial=0)
     return [float(low - high * 0.8) if low < 0 else 0.0, float(high)]

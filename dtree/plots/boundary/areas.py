@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dtree.arrays import Floats
+from dtree.arrays import Array, Floats
 from dtree.explain.plane import Plane
 from dtree.explain.regions import Regions
 from dtree.plots import style
@@ -15,7 +15,8 @@ _SHADES = 33
 
 
 def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
-    predicted, boxes = tree.prediction[regions.nodes], regions.boxes
+    predicted = tree.prediction[regions.nodes]
+    boxes: Array = regions.boxes
     if plane.schema.classes:
         groups, opacity = predicted, 0.24
         colours = {k: class_colour(k) for k in np.unique(groups).tolist()}
@@ -27,6 +28,8 @@ def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
         groups, opacity = np.rint(shares.clip(0, 1) * (_SHADES - 1)), 0.85
         colours = {k: _shade(k / (_SHADES - 1)) for k in np.unique(groups).tolist()}
     edge = 1 if len(boxes) <= _MAX_EDGED else 0
+    if not edge and (np.abs(boxes).max(axis=(0, 2)) < 10 * np.ptp(boxes, axis=(0, 2))).all():
+        boxes = boxes.astype(np.float32)  # half as much to send, and still far finer than a pixel
     return [
         _boxes(boxes[groups == group])
         | {
@@ -48,9 +51,9 @@ def outline_trace(boxes: Floats, on_slice: bool) -> Spec:
     }
 
 
-def _boxes(boxes: Floats) -> Spec:
+def _boxes(boxes: Array) -> Spec:
     """Each box as five corners and a NaN, which lifts the pen."""
-    x, y = np.full((2, len(boxes), 6), np.nan)
+    x, y = np.full((2, len(boxes), 6), np.nan, boxes.dtype)
     x[:, :5], y[:, :5] = boxes[:, 0, [0, 1, 1, 0, 0]], boxes[:, 1, [0, 0, 1, 1, 0]]
     return _line(x.ravel(), y.ravel()) if len(boxes) else _line(*np.full((2, 1), np.nan))
 

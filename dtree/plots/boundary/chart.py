@@ -42,7 +42,7 @@ def plane_layout(plane: Plane) -> Spec:
         "showlegend": True,
         "legend": style.legend(**above, title=title | {"side": "left"})
         if fits_above
-        else style.legend(orientation="v", x=1, yanchor="top", title=title),
+        else style.legend(orientation="v", x=1.02, yanchor="top", title=title),
         "legend2": style.legend(**above, y=1 - (lines_above - 1) * _LINE / style.HEIGHT),
         "margin": style.margin(top=lines_above * _LINE + 6),
         "uirevision": repr((plane.axes, [(side.low, side.high) for side in plane.sides])),

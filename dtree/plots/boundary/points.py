@@ -10,7 +10,6 @@ from dtree.plots.style import Spec
 from dtree.table.schema import UNSEEN
 
 _EDGE = "rgba(16,20,27,0.75)"
-_PALE_EDGE = "rgba(255,255,255,0.75)"
 
 
 def point_traces(plane: Plane, predicted: Array) -> list[Spec]:
@@ -82,9 +81,7 @@ def colour_axis(plane: Plane) -> Spec:
 def _marker(colour: str, symbol: str, hollow: bool) -> Spec:
     if hollow:
         return {"color": colour, "symbol": f"{symbol}-open", "line": {"width": 2}}
-    # The edge contrasts with the fill, so one of the two stands out in either theme.
-    edge = _PALE_EDGE if sum(bytes.fromhex(colour[1:])) < 330 else _EDGE
-    return {"color": colour, "symbol": symbol, "line": {"width": 0.7, "color": edge}}
+    return {"color": colour, "symbol": symbol, "line": {"width": 0.7, "color": _EDGE}}
 
 
 def _class_marker(position: int, hollow: bool) -> Spec:
