@@ -103,9 +103,12 @@ def details(node: Node) -> list[str]:
         lines += _first_lines([_class_line(node, c) for c in _classes_by_count(node)])
     else:
         lines.append(f"{_average(node)} {schema.target}: {node.label}")
-    measure = f" ({criterion.label})" if criterion else ""
-    lines.append(f"Impurity{measure}: {format_number(node.impurity)}")
-    return [shorten(line, _DETAIL_CHARS) for line in lines]
+    measure = criterion.impurity_label if criterion else "Impurity"
+    lines.append(f"{measure}: {format_number(node.impurity)}")
+    lines = [shorten(line, _DETAIL_CHARS) for line in lines]
+    if len(branch := answer(node)) > _ANSWER_CHARS and not any(branch in line for line in lines):
+        lines.append(shorten(f"This branch: {branch}", 4 * _DETAIL_CHARS))
+    return lines
 
 
 def _average(node: Node) -> str:

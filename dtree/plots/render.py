@@ -107,7 +107,8 @@ class _Room:
         self.used: dict[int, float] = defaultdict(float)
 
     def admit(self, family: list[Node]) -> list[Node]:
-        depth, admitted, needed = family[0].depth, [], 0.0
+        depth, needed = family[0].depth, 0.0
+        admitted: list[Node] = []
         stub = 0 if all(node.is_leaf for node in family) else STUB_HEIGHT
         if depth > 1 and depth * MIN_PITCH + CARD_HEIGHT + stub > self.height:
             return []

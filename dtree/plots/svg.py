@@ -151,15 +151,17 @@ def _bar(node: Node, colours: Colours, width: float) -> str:
     """The classes' shares, or for regression a gauge from the lowest value to the highest."""
     if node.tree.schema.classes:
         present = np.flatnonzero(node.counts)
-        parts = [(node.counts[c] / node.weight, class_colour(c)) for c in present]
+        parts = [(node.counts[c] / node.weight, class_colour(int(c))) for c in present]
     else:
         filled = 0.04 + 0.96 * colours.position(node)
-        parts = [(filled, colours.of(node)), (1 - filled, f"{NEUTRAL}55")]
+        parts = [(filled, colours.of(node)), (1 - filled, "none")]
+    # The palest values would vanish without an outline.
+    outline = "" if node.tree.schema.classes else f' stroke="{NEUTRAL}" stroke-width="0.7"'
     x, y, pieces = -width / 2, CARD_HEIGHT - _BAR_HEIGHT - 3, []
     for share, colour in parts:
         pieces.append(
             f'<rect x="{x:.1f}" y="{y}" width="{share * width:.1f}" height="{_BAR_HEIGHT}" '
-            f'rx="1.5" fill="{colour}"/>'
+            f'rx="1.5" fill="{colour}"{outline}/>'
         )
         x += share * width
     return "".join(pieces)

@@ -2,6 +2,7 @@
 
 const DRAG_THRESHOLD = 4; // pixels; less than this is a click
 const ALWAYS_IN_VIEW = 60; // pixels of the picture that cannot be dragged away
+const FAR = 0.4; // the scale below which no text can be read
 
 class Camera {
   x = 0;
@@ -37,9 +38,12 @@ class Camera {
   }
 
   place(x, y, scale) {
-    this.x = clamp(x, ALWAYS_IN_VIEW - this.width * scale, this.stage.clientWidth - ALWAYS_IN_VIEW);
-    this.y = clamp(y, ALWAYS_IN_VIEW - this.height * scale, this.stage.clientHeight - ALWAYS_IN_VIEW);
+    const { clientWidth, clientHeight } = this.stage;
+    this.x = clamp(x, ALWAYS_IN_VIEW - this.width * scale, clientWidth - ALWAYS_IN_VIEW);
+    this.y = clamp(y, ALWAYS_IN_VIEW - this.height * scale, clientHeight - ALWAYS_IN_VIEW);
     this.scale = scale;
+    this.svg.style.setProperty("--scale", scale);
+    this.svg.classList.toggle("far", scale < FAR);
     this.svg.style.transform = `translate(${this.x}px, ${this.y}px) scale(${scale})`;
   }
 

@@ -40,7 +40,7 @@ def tree_viewer(
 ) -> None:
     """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS."""
     state, content = st.session_state.get(key) or {}, digest(tree)
-    room = tuple(state.get("room") or _USUAL_ROOM)
+    room: tuple[int, ...] = tuple(state.get("room") or _USUAL_ROOM)
     folds = state.get("folds") or {}
     opened = tuple(folds["opened"]) if folds.get("tree") == content else ()
     everything = bool(folds.get("everything"))
@@ -67,11 +67,11 @@ def _parse(path: str) -> NodePath:
     return tuple(int(branch) for branch in path.split(".") if branch.isdecimal())
 
 
-@st.cache_resource(max_entries=128, show_spinner=False)
+@st.cache_resource(max_entries=64, show_spinner=False)
 def _drawing(
-    _tree: Tree, content: str, room: tuple[int, int], opened: tuple[str, ...], everything: bool
+    _tree: Tree, content: str, room: tuple[int, ...], opened: tuple[str, ...], everything: bool
 ) -> dict[str, Any]:
-    drawn = picture(_tree, *room, [_parse(path) for path in opened], everything)
+    drawn = picture(_tree, room[0], room[1], [_parse(path) for path in opened], everything)
     return {
         "picture": asdict(drawn),
         "tree": content,

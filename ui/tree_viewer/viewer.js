@@ -1,10 +1,16 @@
-// The browser's half of the viewer. A node is known by its path: "" is the root, "1.0" a grandchild.
+// The browser's half of the viewer. A node is known by its path: "1.0", or "" for the root.
 
 const ZOOM_STEP = 1.3;
 const RESIZE_PAUSE = 150; // milliseconds
 const CLICK_PATIENCE = 3000; // how long a click outranks an older selection from the server
 
-const parentOf = (path) => path.split(".").slice(0, -1).join(".");
+// A stub carries the path of the node it hangs from, and counts as that node's child.
+const stepsTo = (box) => [
+  ...box.dataset.path.split(".").filter(Boolean),
+  ...(box.matches(".stub") ? ["stub"] : []),
+];
+const depthOf = (box) => stepsTo(box).length;
+const above = (box) => (depthOf(box) ? stepsTo(box).slice(0, -1).join(".") : null);
 const leadsTo = (path, end) => path === "" || `${end}.`.startsWith(`${path}.`);
 const centreOf = (box) => box.transform.baseVal.getItem(0).matrix.e;
 
@@ -63,12 +69,16 @@ class Viewer {
       box.setAttribute("aria-label", title?.textContent ?? `Show ${box.textContent}`);
       title?.remove(); // or the browser would add a tooltip of its own
     }
+    for (const edge of this.all(".edge")) {
+      edge.style.setProperty("--width", `${edge.getAttribute("stroke-width")}px`);
+    }
     this.explain(null);
     this.camera.show(svg, picture.width, picture.height);
     const opened = before && this.node(this.opening);
     if (opened) {
       this.camera.pan(left - opened.getBoundingClientRect().left, 0);
-      this.camera.reveal(this.all(".node, .stub").filter((b) => leadsTo(this.opening, b.dataset.path)));
+      const below = (box) => leadsTo(this.opening, box.dataset.path);
+      this.camera.reveal(this.all(".node, .stub").filter(below));
     } else if (!keepView || !this.camera.moved) {
       this.fit();
     }
@@ -84,7 +94,8 @@ class Viewer {
 
   label() {
     const { picture, target, nodes, limits, everything, opened } = this.data;
-    const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+    const element = (tag, textContent) =>
+      Object.assign(document.createElement(tag), { textContent });
     const keys = picture.legend.map(({ glyph, colour, text }) => {
       const [key, mark] = [element("span", ` ${text}`), element("i", glyph)];
       mark.style.color = colour;
@@ -102,7 +113,7 @@ class Viewer {
     const button = this.root.querySelector("[data-action=unfold]");
     button.hidden = !folded && !unfolded;
     button.textContent = unfolded ? "Fold" : "Unfold all";
-    button.title = unfolded ? "Fold the tree to a readable size" : `Draw up to ${limits.nodes} nodes`;
+    button.title = unfolded ? "Fold to a readable size" : `Draw up to ${limits.nodes} nodes`;
   }
 
   light() {
@@ -111,7 +122,8 @@ class Viewer {
     const last = nodes.at(-1).dataset.path; // short of `path` when that is folded away
     for (const part of this.all("[data-path]")) {
       const [here, kind] = [part.dataset.path, part.classList];
-      kind.toggle("lit", kind.contains("stub") ? here === last && last !== path : leadsTo(here, path));
+      const hidesSelection = here === last && last !== path;
+      kind.toggle("lit", kind.contains("stub") ? hidesSelection : leadsTo(here, path));
       if (!kind.contains("node")) continue;
       kind.toggle("selected", here === path);
       part.setAttribute("aria-pressed", here === path);
@@ -150,7 +162,7 @@ class Viewer {
       svg: () => saveSvg(picture.svg),
       png: () => savePng(picture.svg),
       screen: () =>
-        this.root.matches(":fullscreen") ? document.exitFullscreen() : this.root.requestFullscreen(),
+        document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
       unfold: () => {
         this.camera.moved = false;
         this.fold([], !everything && !opened.length);
@@ -161,10 +173,8 @@ class Viewer {
 
   key(event, box) {
     if (!box || event.ctrlKey || event.metaKey || event.altKey) return;
-    const above = (b) => (b.matches(".stub") ? b.dataset.path : b.dataset.path ? parentOf(b.dataset.path) : null);
-    const depth = (b) => (above(b) === null ? 0 : above(b).split(".").filter(Boolean).length + 1);
     const boxes = this.all(".node, .stub").sort((a, b) => centreOf(a) - centreOf(b));
-    const level = boxes.filter((other) => depth(other) === depth(box));
+    const level = boxes.filter((other) => depthOf(other) === depthOf(box));
     const moves = {
       ArrowUp: this.node(above(box)),
       ArrowDown: box.matches(".node") && boxes.find((other) => above(other) === box.dataset.path),
@@ -206,9 +216,11 @@ class Viewer {
   reportRoom() {
     const { picture, room, limits } = this.data;
     // Rounded down, so that similar windows share the server's cached pictures.
-    const now = [Math.floor(this.stage.clientWidth / 16) * 16, Math.floor(this.stage.clientHeight / 4) * 4];
+    const { clientWidth, clientHeight } = this.stage;
+    const now = [clientWidth - (clientWidth % 16), clientHeight - (clientHeight % 4)];
     const matters = picture.abridged || this.camera.fittingScale < limits.readable;
-    if (!matters || now.includes(0) || `${now}` === `${room}` || this.reported === `${now} ${room}`) return;
+    const known = `${now}` === `${room}` || this.reported === `${now} ${room}`;
+    if (!matters || known || now.includes(0)) return;
     this.reported = `${now} ${room}`;
     this.component.setStateValue("room", now);
   }
