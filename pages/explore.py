@@ -15,16 +15,16 @@ def render(experiment: Experiment) -> None:
     summary.data_notes(experiment)
 
     # The depth curve sits beside the tree, so that both are in view while max depth moves.
-    picture, depth = st.columns([7, 3])
+    picture, depth = st.columns([69, 31])
     with picture, plain_errors():
         tree.picture(experiment, height="clamp(380px, 40vh, 640px)")
     gains, plane = st.columns([5, 6], gap="medium")
     with gains, plain_errors():
-        tree.gains(experiment, height=280)
+        tree.gains(experiment, height=270)
     with plane, plain_errors():
-        boundary(experiment, height=340)
+        boundary(experiment, height=330)
     with depth, plain_errors():  # last, as it is the slowest on a large table
-        tree.depth_curve(experiment, height=320)
+        tree.depth_curve(experiment, height=330)
 
     panels = {
         "Rules": details.rules,

@@ -12,6 +12,7 @@ from dtree.evaluate.holdout import TrainTest, train_test
 from dtree.evaluate.metrics import Result, assess, baseline
 from dtree.evaluate.sweep import Sweep, depth_sweep
 from dtree.explain.node import Explanation, explain
+from dtree.explain.plane import Plane
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
@@ -131,19 +132,36 @@ class Experiment:
         )
 
     @cached_property
+    def node_key(self) -> Hashable:
+        """All that decides which rows reach the selected node."""
+        questions = tuple(repr(step.question) for step in self.node.lineage[:-1])
+        return self.keys.growth, self.node.path, questions
+
+    @cached_property
     def explanation_key(self) -> Hashable:
         """A split is explained by the questions down to it, whatever was cut elsewhere."""
         node = self.node
         if node.is_leaf:
             return "leaf", self.keys.model, node.path
-        questions = tuple((repr(step.question), step.reason) for step in node.lineage)
-        return "split", self.keys.growth, node.path, questions
+        return "split", self.node_key, repr(node.question), node.reason
 
     @property
     def explanation(self) -> Explanation:
         return self.cached(
             self.explanation_key, lambda: explain(self.model, self.train, self.node.id)
         )
+
+    def plane(self, axes: tuple[int, ...]) -> Plane:
+        """The slice through the selected node: other features are typical of that node's rows."""
+
+        def cut() -> Plane:
+            at = None
+            if self.node.id and self.node.n_rows:
+                rows = entries_at(self.tree, self.train, self.node.id).rows
+                at = Plane.of(self.train.take(rows), None, axes).held
+            return Plane.of(self.train, self.test, axes, at)
+
+        return self.cached(("plane", self.node_key if self.node.id else self.keys.rows, axes), cut)
 
     def rows_at_node(self, part: Part, limit: int) -> tuple[pd.DataFrame, int]:
         """The first rows to reach the selected node, as the table has them, and how many do."""

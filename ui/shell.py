@@ -31,9 +31,12 @@ def run() -> None:
         initial_sidebar_state=320,
         menu_items={"About": _ABOUT},  # Without an item there is no menu, and so no theme switch.
     )
+    (home, home_title), *others = PAGES.items()
     pages = [
-        st.Page(APP_DIR / "pages" / f"{stem}.py", title=title, default=position == 0)
-        for position, (stem, title) in enumerate(PAGES.items())
+        st.Page(_file(home), title=home_title, url_path="home", default=True),
+        *(st.Page(_file(stem), title=title) for stem, title in others),
+        # The default page answers only at "/", but people also type its name.
+        st.Page(_file(home), title=home_title, visibility="hidden"),
     ]
     token = _navigated.set(True)
     try:
@@ -55,3 +58,7 @@ def show(render: Callable[[Experiment], None]) -> None:
         with progress_bar(st.empty(), "Growing the tree: depth {}") as progress:
             experiment = Experiment.run(plan, progress)
         render(experiment)
+
+
+def _file(stem: str) -> Path:
+    return APP_DIR / "pages" / f"{stem}.py"

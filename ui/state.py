@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import streamlit as st
 
+from dtree.table.datasets import DATASETS
 from ui.settings import Settings
 from ui.sources import Source, bundled
 
@@ -27,18 +28,17 @@ def upload() -> Source | None:
     return cast(Source | None, st.session_state.get("upload"))
 
 
-def set_upload(new: Source | None) -> None:
-    """Switch to a new upload or, with None, forget the old one."""
-    old, st.session_state["upload"] = upload(), new
-    if new:
-        change(dataset=new.key)
-    elif old and settings().dataset == old.key:
-        change(dataset=Settings().dataset)
+def set_upload(new: Source) -> None:
+    """Switch to a new upload. The one before it is forgotten, and its cache with it."""
+    st.session_state["upload"] = new
+    change(dataset=new.key)
 
 
 def source() -> Source:
     name, own = settings().dataset, upload()
-    return own if own and own.key == name else bundled(name)
+    if own and own.key == name:
+        return own
+    return bundled(name if name in DATASETS else Settings().dataset)
 
 
 def bind(key: str, value: Any, on_change: Callable[[Any], None] | None = None) -> dict[str, Any]:

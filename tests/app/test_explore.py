@@ -23,7 +23,7 @@ def fresh_metrics(model, name, test_share=0.3, columns=None):
 
 def test_it_opens_on_iris_with_scores_and_three_charts(visitor):
     assert visitor.metrics.items() >= fresh_metrics(CARTClassifier(max_depth=3), "iris").items()
-    assert visitor.metrics["Always the majority"] == "33.3%"
+    assert visitor.metrics["Baseline: always the majority"] == "33.3%"
     assert len(visitor.app.get("plotly_chart")) == 3
     assert "This is a slice" in visitor.text
 
@@ -120,3 +120,14 @@ def test_a_fault_becomes_a_sentence_and_spares_the_rest(visitor, monkeypatch):
     assert not visitor.app.exception
     assert "a fault in the app" in visitor.texts("problem")[0]
     assert len(visitor.app.get("plotly_chart")) == 2
+
+
+def test_the_slice_passes_through_the_selected_node(visitor):
+    rows = [
+        f"{side},{i % 7},{i % 5},{side}" for i, side in enumerate(["left"] * 30 + ["right"] * 9)
+    ]
+    visitor.upload("\n".join(["side,a,b,class", *rows])).set(axis_across="a", axis_up="b")
+    assert "slice of the tree at side = left" in visitor.text
+    visitor.open("settings", visitor.settings.changed(node=(1,)))
+    assert "Where side = right" in visitor.text
+    assert "slice of the tree at side = right" in visitor.text

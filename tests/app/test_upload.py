@@ -15,7 +15,7 @@ PETS = "id,weight,pet\n" + "".join(
         ("size\n1\n2\n3\n", "only one column"),
         ("size,kind\n1,a\n2,a\n3,a\n", "only one class"),
         ("size,kind\n1,a\n1,b\n1,a\n", "no usable feature"),
-        ("%PDF-1.7\n", "PDF"),
+        ("%PDF-1.7\n", "not a table"),
     ],
 )
 def test_a_bad_file_gets_a_plain_message_and_changes_nothing(visitor, content, message):
@@ -56,7 +56,7 @@ def test_an_upload_stays_with_its_visitor(visit):
     assert SHARED.n_bytes == shared_bytes
     assert "mine.csv" in first.widget("dataset").options
     assert "mine.csv" not in second.run().widget("dataset").options
-    assert first.set(file=None).settings.dataset == "iris"
+    assert "mine.csv" in first.set(file=None, dataset="wine").widget("dataset").options
 
 
 def test_a_file_of_the_same_name_is_not_mistaken_for_the_last(visitor):

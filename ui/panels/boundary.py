@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from dtree.explain.plane import Plane, default_axes
+from dtree.explain.plane import default_axes
 from dtree.plots.boundary import boundary_figure
 from ui import state
 from ui.chart import chart
@@ -21,8 +21,11 @@ def boundary(experiment: Experiment, height: int) -> None:
         ("axes", keys.growth),
         lambda: tuple(tree.schema.names[i] for i in default_axes(experiment.grown.tree)),
     )
-    with st.container(key="boundary_title", horizontal=True, vertical_alignment="center"):
-        say("Decision boundary" if plan.task == "classification" else "Predictions", "heading")
+    axes = tuple(map(tree.schema.names.index, names))
+    plane = experiment.plane(axes)
+    title = "Decision boundary" if plan.task == "classification" else "Predictions"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"{title} (a slice)" if plane.held else title, "heading")
         if len(plan.features) > len(names):
             st.toggle(
                 "Train on these two only" if len(names) == 2 else "Train on this one only",
@@ -36,10 +39,6 @@ def boundary(experiment: Experiment, height: int) -> None:
             )
     if len(plan.features) > 1:
         _axis_pickers(experiment, names)
-    axes = tuple(map(tree.schema.names.index, names))
-    plane = experiment.cached(
-        ("plane", keys.rows, axes), lambda: Plane.of(experiment.train, experiment.test, axes)
-    )
     node = experiment.node.id
     key = keys.model, axes, node
     chart(experiment, "boundary", key, lambda: boundary_figure(tree, plane, selected=node), height)

@@ -1,18 +1,24 @@
 """What the tabs under the charts show."""
 
+from typing import Literal
+
 import streamlit as st
 
+from dtree.explain.rules import leaf_rules
 from dtree.export.picture import export_graphviz
 from dtree.export.text import export_text
 from dtree.plots.confusion import confusion_figure
-from dtree.plots.text import counted
+from dtree.plots.text import counted, one_line
+from dtree.tree.tree import Tree
 from ui.chart import chart
 from ui.experiment import Experiment, Part
 from ui.panels.tree import place
 from ui.text import say
 
 MAX_ROWS = 1_000
-MAX_TEXT_NODES = 2_000
+UNASKED_TEXT_NODES = 63
+MAX_TEXT_NODES = 5_000
+_CONFIDENCE = " Confidence is the share of those that it gets right."
 _PART_NAMES: dict[Part, str] = {"train": "training", "test": "test"}
 
 
@@ -20,8 +26,26 @@ def rules(experiment: Experiment) -> None:
     if experiment.tree.n_nodes > MAX_TEXT_NODES:
         say("This tree is too long to list here. Download it under Export.", "note")
         return
-    text = experiment.cached(("text", experiment.keys.model), lambda: export_text(experiment.model))
-    st.code(text, language=None, height=480 if experiment.tree.n_nodes > 24 else "content")
+    # This tab is open from the start, so it must cost little while a knob moves.
+    if experiment.tree.n_nodes > UNASKED_TEXT_NODES:
+        say(f"This tree has {counted(experiment.tree.n_leaves, 'rule')}.")
+        if not st.toggle("List them", key="list_rules"):
+            return
+    nested, flat = experiment.cached(
+        ("rules", experiment.keys.model),
+        lambda: (export_text(experiment.model), _rules_text(experiment.tree)),
+    )
+    classifies = experiment.plan.task == "classification"
+    height: int | Literal["content"] = 400 if experiment.tree.n_nodes > 18 else "content"
+    say("One rule per leaf", "heading")
+    say("Support is a rule's share of the training rows." + _CONFIDENCE * classifies, "caption")
+    st.code(flat, language=None, height=height, wrap_lines=True)
+    say("The tree as text", "heading")
+    st.code(nested, language=None, height=height)
+
+
+def _rules_text(tree: Tree) -> str:
+    return "\n".join(one_line(str(rule)) for rule in leaf_rules(tree))
 
 
 def confusion(experiment: Experiment) -> None:
@@ -55,7 +79,7 @@ def export(experiment: Experiment) -> None:
     model = experiment.model
     with st.container(horizontal=True):
         st.download_button(
-            "Rules as text", lambda: export_text(model), "tree.txt", on_click="ignore"
+            "Tree as text", lambda: export_text(model), "tree.txt", on_click="ignore"
         )
         st.download_button(
             "Graphviz DOT", lambda: export_graphviz(model), "tree.dot", on_click="ignore"

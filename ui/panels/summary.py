@@ -41,7 +41,7 @@ def scores(experiment: Experiment) -> None:
     on = experiment.judged_on
     if classifies:
         row.metric(
-            "Always the majority",
+            "Baseline: always the majority",
             f"{experiment.baseline.score:.1%}",
             help=f"The {on} accuracy of always answering the commonest training class. "
             "A tree must beat this to be of use.",
@@ -53,7 +53,7 @@ def scores(experiment: Experiment) -> None:
             help="Root mean squared error: the size of a typical miss, in the target's units.",
         )
         row.metric(
-            "Always the mean: RMSE",
+            "Baseline RMSE",
             format_number(experiment.baseline.rmse),
             help=f"The {on} RMSE of always answering the training mean. A tree must miss by less.",
         )

@@ -1,5 +1,7 @@
 """The tree, and the charts of its depth and of the selected node's gains."""
 
+from plotly.graph_objects import Figure
+
 from dtree.plots.curves import sweep_figure
 from dtree.plots.gains import gains_figure
 from dtree.tree.tree import Node
@@ -23,21 +25,26 @@ def picture(experiment: Experiment, height: str) -> None:
 def depth_curve(experiment: Experiment, height: int) -> None:
     depth = experiment.model.max_depth
     say("How deep is too deep?", "heading")
-    key = experiment.sweep_key, depth
-    chart(experiment, "depth", key, lambda: sweep_figure(experiment.sweep, depth), height)
+
+    def build() -> Figure:
+        figure = sweep_figure(experiment.sweep, depth)
+        # A short name keeps the legend on one line in a narrow column.
+        return figure.update_traces(name="baseline", selector={"mode": "lines"})
+
+    chart(experiment, "depth", (experiment.sweep_key, depth), build, height)
     if experiment.test is None:
-        say("Raise the test share to see the tree tried on unseen rows.", "caption")
+        say("Raise the test share to add the test curve.", "caption")
     else:
-        say("Where train rises and test does not, the tree is overfitting.", "caption")
+        say("Train rising while test does not is overfitting.", "caption")
 
 
 def gains(experiment: Experiment, height: int) -> None:
     node = experiment.node
     say("Why is this a leaf?" if node.is_leaf else "Why this split?", "heading")
     say(place(node), "caption")
+    say(experiment.explanation.reason)
     key = experiment.explanation_key
     chart(experiment, "gains", key, lambda: gains_figure(experiment.explanation), height)
-    say(experiment.explanation.reason)
 
 
 def place(node: Node) -> str:

@@ -18,11 +18,16 @@ def source_controls(plan: Plan) -> None:
     titles = {name: dataset.title for name, dataset in DATASETS.items()}
     if upload := state.upload():
         titles = {upload.key: upload.title, **titles}
+
+    def pick(key: str) -> None:
+        if key in titles:  # A browser that lags may still name the upload before this one.
+            state.change(dataset=key)
+
     st.selectbox(
         "Dataset",
         list(titles),
         format_func=titles.__getitem__,
-        **state.bind("dataset", plan.source.key),
+        **state.bind("dataset", plan.source.key, pick),
     )
     # No list of extensions: the reader tells the format from the content.
     st.file_uploader(
@@ -37,16 +42,15 @@ def source_controls(plan: Plan) -> None:
         else:
             say(LIMITS_SENTENCE, "caption")
         if notes := plan.source.notes:
-            with st.expander(f"{counted(len(notes), 'note')} on how it was read", len(notes) <= 2):
+            with st.expander(f"{counted(len(notes), 'note')} on how it was read", len(notes) == 1):
                 for note in notes:
                     say(note, "caption")
 
 
 def _take_file() -> None:
-    file, had_problem = st.session_state["file"], st.session_state.pop("file_problem", None)
-    if file is None:
-        if not had_problem:  # Clearing a refused file keeps the one before it.
-            state.set_upload(None)
+    st.session_state.pop("file_problem", None)
+    # The widget is also empty between two files, and the second may be refused.
+    if (file := st.session_state["file"]) is None:
         return
     try:
         with st.spinner("Reading the file"):
@@ -101,7 +105,6 @@ def hold_out_controls(plan: Plan) -> None:
         "Seed",
         0,
         2**31 - 1,
-        required=True,
         help="Fixes which rows are held out, and every other random choice.",
         **state.bind("seed", plan.settings.seed),
     )

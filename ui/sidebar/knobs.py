@@ -62,7 +62,6 @@ def _number(knob: Knob, span: Span, value: Any) -> None:
         step=1 if span.whole else 0.01,
         format="%d" if span.whole else "%.4g",
         placeholder=knob.choices.get(None),
-        required=not may_be_blank,
         help=knob.help,
         **state.bind(f"knob_{knob.name}", value, lambda new: state.turn(**{knob.name: new})),
     )

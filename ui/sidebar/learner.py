@@ -47,8 +47,6 @@ def _tune_button(plan: Plan, knob: Knob) -> None:
         key=f"tune_{knob.name}",
         type="tertiary",
         icon=":material/auto_fix_high:",
-        help="Tries each value on five folds of the training rows, and takes the simplest tree "
-        "that is within one standard error of the best. The test rows play no part.",
     )
     slot = st.empty()
     if clicked:
