@@ -20,7 +20,7 @@ def render(experiment: Experiment) -> None:
         tree.picture(experiment, height="clamp(380px, 40vh, 640px)")
     gains, plane = st.columns([5, 6], gap="medium")
     with gains, plain_errors():
-        tree.gains(experiment, height=270)
+        tree.gains(experiment, height=300)
     with plane, plain_errors():
         boundary(experiment, height=330)
     with depth, plain_errors():  # last, as it is the slowest on a large table

@@ -1,14 +1,22 @@
 """A progress bar that appears only once the work has proved slow."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dtree.grow.grower import Progress
+from ui.sources import Source
 
 PATIENCE_SECONDS = 0.5
+LARGE_CELLS = 100_000
+
+
+def spinner(source: Source, label: str) -> AbstractContextManager[object]:
+    """For work that cannot report its progress. It costs a thread, so small tables go without."""
+    return st.spinner(label, show_time=True) if source.frame.size > LARGE_CELLS else nullcontext()
 
 
 @contextmanager

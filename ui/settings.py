@@ -36,6 +36,10 @@ class Settings:
             is_textbook = values["dataset"] in DATASETS and DATASETS[values["dataset"]].is_textbook
             resets["max_depth"] = None if is_textbook else fresh.max_depth
             resets["test_share"] = 0.0 if is_textbook else fresh.test_share
+            # The other knobs suit one table's size and units, but a criterion suits any.
+            resets["knobs"] = {k: v for k, v in self.knobs.items() if k == "criterion"}
+        if "algorithm" in differs:
+            resets["knobs"] = {}
         if "axes" in differs and self.axes_only:
             resets["node"] = ()
         return replace(self, **resets | values)
@@ -47,11 +51,11 @@ class Settings:
 
 
 _RESETS = {
-    "dataset": ("target", "task", "features", "knobs", "axes", "axes_only", "node"),
+    "dataset": ("target", "task", "features", "axes", "axes_only", "node"),
     "target": ("task", "features", "axes", "axes_only", "node"),
     "task": ("node",),
     "features": ("node",),
-    "algorithm": ("knobs", "node"),
+    "algorithm": ("node",),
     "test_share": ("node",),
     "seed": ("node",),
     "axes_only": ("node",),

@@ -11,7 +11,7 @@ from ui import state
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.plan import Plan
-from ui.progress import progress_bar
+from ui.progress import progress_bar, spinner
 from ui.sidebar import sidebar
 
 # File stem (also the URL path) and title. The first is the home page.
@@ -55,7 +55,8 @@ def show(render: Callable[[Experiment], None]) -> None:
         plan = Plan.of(state.settings(), state.source())
         with st.sidebar:
             sidebar(plan)
-        with progress_bar(st.empty(), "Growing the tree: depth {}") as progress:
+        bar = progress_bar(st.empty(), "Growing the tree: depth {}")
+        with bar as progress, spinner(plan.source, "Fitting"):
             experiment = Experiment.run(plan, progress)
         render(experiment)
 

@@ -131,3 +131,16 @@ def test_the_slice_passes_through_the_selected_node(visitor):
     visitor.open("settings", visitor.settings.changed(node=(1,)))
     assert "Where side = right" in visitor.text
     assert "slice of the tree at side = right" in visitor.text
+
+
+def test_a_folded_knob_still_applies_and_is_named(visitor):
+    visitor.open("more_open").widget("knob_max_leaf_nodes").set_value(2)
+    visitor.run().open("more_open", False)
+    assert visitor.metrics["Leaves"] == "2"
+    assert "Changed under More: Max leaves." in visitor.text
+
+
+def test_a_new_dataset_keeps_only_the_criterion(visitor):
+    visitor.set(knob_criterion="entropy", knob_pruning="cost_complexity", dataset="wine")
+    assert visitor.settings.knobs == {"criterion": "entropy"}
+    assert visitor.set(dataset="sine").widget("knob_criterion").value == "squared_error"

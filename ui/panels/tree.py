@@ -8,6 +8,7 @@ from dtree.tree.tree import Node
 from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
+from ui.progress import spinner
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
@@ -27,7 +28,8 @@ def depth_curve(experiment: Experiment, height: int) -> None:
     say("How deep is too deep?", "heading")
 
     def build() -> Figure:
-        figure = sweep_figure(experiment.sweep, depth)
+        with spinner(experiment.plan.source, "Scoring every depth"):
+            figure = sweep_figure(experiment.sweep, depth)
         # A short name keeps the legend on one line in a narrow column.
         return figure.update_traces(name="baseline", selector={"mode": "lines"})
 

@@ -53,15 +53,17 @@ def _choice(widget: Callable[..., Any], knob: Knob, value: Any, choices: dict[An
 
 def _number(knob: Knob, span: Span, value: Any) -> None:
     kind = int if span.whole else float
-    may_be_blank = None in knob.choices
+    numbers: dict[str, Any] = {
+        "min_value": kind(span.low + _SMALLEST_SHARE * span.above_low),
+        "max_value": None if span.high == inf else kind(span.high),
+        "value": None if None in knob.choices else "min",  # None lets the box be cleared
+        "step": 1 if span.whole else 0.01,
+    }
     st.number_input(
         knob.label,
-        min_value=kind(span.low + _SMALLEST_SHARE * span.above_low),
-        max_value=None if span.high == inf else kind(span.high),
-        value=None if may_be_blank else "min",
-        step=1 if span.whole else 0.01,
         format="%d" if span.whole else "%.4g",
         placeholder=knob.choices.get(None),
         help=knob.help,
+        **numbers,
         **state.bind(f"knob_{knob.name}", value, lambda new: state.turn(**{knob.name: new})),
     )

@@ -39,6 +39,10 @@ def learner_controls(plan: Plan) -> None:
         with more:
             for knob in knobs.values():
                 knob_widget(plan, knob)
+    with st.container():
+        changed = [knobs[name].label for name in plan.learner.changed_params() if name in knobs]
+        if changed and not more.open:
+            say(f"Changed under More: {', '.join(changed)}.", "caption")
 
 
 def _tune_button(plan: Plan, knob: Knob) -> None:
