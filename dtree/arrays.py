@@ -70,7 +70,7 @@ class RunningSum:
 
     def in_units(self, order: Ints) -> Ints:
         """The sums as multiples of `unit`, in the shape of `order`."""
-        sums: Ints = self.integers.take(order)
+        sums: Ints = self.integers.take(order, mode="wrap")  # faster than checking bounds
         sums[..., self._starts[1:]] -= self.totals[:-1]
         return np.cumsum(sums, axis=-1, out=sums)
 

@@ -55,6 +55,11 @@ class Groups:
         return np.arange(1, len(self.entries.rows) + 1) - self.spread(self.starts)
 
     @cached_property
+    def inner(self) -> Bools:
+        """Every cut but the one after a node's last entry."""
+        return np.asarray(self.left_rows < self.spread(self.sizes))
+
+    @cached_property
     def running_weight(self) -> RunningSum:
         return self.running(self.entries.each_weight())
 

@@ -1,5 +1,7 @@
 """Information gain, ID3's default."""
 
+from functools import partial
+
 import numpy as np
 
 from dtree.arrays import Array, Bools, Floats, Ints
@@ -43,7 +45,7 @@ class Entropy(ClassCriterion):
         members = [(groups.y == k).astype(np.int64) for k in range(len(counts) - 1)]
         fixed = groups.spread(groups.stats.impurity * groups.stats.weight)
         fixed -= table.take(groups.left_rows) + table.take(size - groups.left_rows)
-        per_row = 1 / size
+        per_row, look_up = 1 / size, partial(table.take, mode="wrap")
 
         def gains(order: Ints, allowed: Bools, n_known: Ints | None) -> Floats:
             if n_known is not None:
@@ -53,10 +55,10 @@ class Entropy(ClassCriterion):
                 left = is_member.take(order, mode="wrap")
                 left[:, groups.starts[1:]] -= counts[k, :-1]
                 left.cumsum(axis=1, out=left)
-                result = result + table.take(left) + table.take(totals[k] - left)
+                result = result + look_up(left) + look_up(totals[k] - left)
                 rest = rest - left
-            result += table.take(rest)
-            result += table.take(totals[-1] - rest)
+            result += look_up(rest)
+            result += look_up(totals[-1] - rest)
             result *= per_row
             result *= allowed
             return np.asarray(result)

@@ -31,9 +31,10 @@ class Gini(ClassCriterion):
         corners = _simplex(n_classes)  # (classes - 1, classes)
         means = corners @ proportions(groups.stats.value.T)
         fast = variance_scan(groups, list(corners.take(groups.y, axis=1) - groups.spread(means)))
+        formula = cache(lambda: self.formula_scan(groups))
 
         def gains(order: Ints, allowed: Bools, n_known: Ints | None) -> Floats:
-            return (fast if n_known is None else self.formula_scan(groups))(order, allowed, n_known)
+            return (fast if n_known is None else formula())(order, allowed, n_known)
 
         return gains
 

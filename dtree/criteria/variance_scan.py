@@ -47,7 +47,8 @@ def variance_scan(groups: Groups, deviations: Sequence[Floats]) -> Scan:
         else:
             left = groups.running_weight.in_units(order)
             result *= numerator / ((left + 1.0) * (total - left + 1.0))  # + 1 unit: never 0
-        result *= allowed
+        if allowed is not groups.inner:  # after a node's last entry the sum is 0 anyway
+            result *= allowed
         return result
 
     return gains

@@ -51,7 +51,9 @@ class SortedColumns:
             if has_blanks[block].any():
                 values = np.fmin(values, np.inf)  # NumPy sorts several times slower with NaN
             order[block] = values.argsort(axis=1)
-            values = values.take(order[block] + len(rows) * np.arange(len(values))[:, None])
+            values = values.take(
+                order[block] + len(rows) * np.arange(len(values))[:, None], mode="wrap"
+            )
             rank[block, 0] = 0
             np.cumsum(values[:, 1:] > values[:, :-1], axis=1, out=rank[block, 1:], dtype=np.int32)
             rank[block][values == np.inf] = BLANK_LAST
@@ -87,17 +89,17 @@ class SortedColumns:
 
 
 # A stretch of some new lanes: its entries, and their flat positions in the old lanes.
-_Part = tuple[Ints, Ints]
+_Part = tuple[Array, Ints]
 
 
 def _partition(source: Ints, branch: Ints, n_old: int) -> Callable[[Ints], list[_Part]]:
     n_left = int(branch.searchsorted(1))
-    new_id = np.full(n_old, -1)
+    new_id = np.full(n_old, -1, dtype=np.int32)  # half the size, so more of it stays in the cache
     new_id[source] = np.arange(len(source))
 
     def two_way(order: Ints) -> list[_Part]:
         ids = new_id.take(order, mode="wrap").ravel()
-        left = (ids.view(np.uint64) < n_left).nonzero()[0]  # unsigned, a dropped -1 is huge
+        left = (ids.view(np.uint32) < n_left).nonzero()[0]  # unsigned, a dropped -1 is huge
         sides = (side.reshape(len(order), -1) for side in (left, (ids >= n_left).nonzero()[0]))
         return [(ids.take(side, mode="wrap"), side) for side in sides]
 

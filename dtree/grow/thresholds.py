@@ -107,6 +107,8 @@ class Thresholds:
     def _roomy(self) -> Bools:
         """Cuts that leave enough rows on both sides."""
         left, least = self.level.left_rows, self.rules.min_rows
+        if least == 1:
+            return self.level.inner
         return np.asarray((left >= least) & (left <= self.level.spread(self.level.sizes - least)))
 
     @cached_property

@@ -1,7 +1,7 @@
-"""One colour and one marker per class, everywhere. The hues are Okabe and Ito's, then Tol's."""
+"""One colour and one marker per class, everywhere. The hues follow Okabe and Ito, then Tol."""
 
 CLASS_COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
+    "#1E88D2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
     "#999933", "#882255", "#44AA99", "#7F7F7F", "#332288",
 )  # fmt: skip
 # As many as is coprime to the colours, so that the pairs stay distinct for 77 classes.
