@@ -20,7 +20,7 @@ from dtree.table.schema import Schema
 T = TypeVar("T")
 MEGABYTE = 1024**2
 _ENTRY_BYTES = 4_000  # the key and the small objects that hold the arrays
-_FIGURE_BYTES = 150_000  # Plotly's object tree, before any data
+_FIGURE_BYTES = 150_000  # Plotly's object tree; its data is held twice, as objects and a dict
 
 
 class Cache:
@@ -89,7 +89,7 @@ def _footprint(value: Any) -> dict[int, int]:
         elif isinstance(item, str | bytes):
             sizes[id(item)] = sys.getsizeof(item)
         elif isinstance(item, Figure):
-            sizes[id(item)] = _FIGURE_BYTES + sum(_footprint(item._data).values())
+            sizes[id(item)] = _FIGURE_BYTES + 2 * sum(_footprint(item._data).values())
         elif isinstance(item, dict):
             waiting += item.values()
         elif isinstance(item, list | tuple):

@@ -53,9 +53,13 @@ class Experiment:
         growth = rows, learner.growth_key()
 
         def grow(depth: int | None) -> Grown:
-            return cache.get(
-                ("grown", growth, depth), lambda: learner.grow(split.train, depth, progress)
-            )
+            def report(level: int, share: float) -> None:
+                # On noisy data few rows reach a leaf early, so the depth is the better guide.
+                if progress:
+                    progress(level, max(share, level / depth) if depth else share)
+
+            key = "grown", growth, depth
+            return cache.get(key, lambda: learner.grow(split.train, depth, report))
 
         grown = grow(USUAL_DEPTH)
         wants_more = learner.max_depth is None or learner.max_depth > USUAL_DEPTH

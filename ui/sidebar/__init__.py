@@ -1,5 +1,7 @@
 """The sidebar: one experiment, shared by all pages."""
 
+import streamlit as st
+
 from ui.plan import Plan
 from ui.sidebar.data import column_controls, hold_out_controls, source_controls
 from ui.sidebar.learner import learner_controls
@@ -8,5 +10,6 @@ from ui.sidebar.learner import learner_controls
 def sidebar(plan: Plan) -> None:
     source_controls(plan)
     column_controls(plan)
-    learner_controls(plan)
+    with st.container():  # Its length varies, and what follows must not shift.
+        learner_controls(plan)
     hold_out_controls(plan)
