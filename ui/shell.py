@@ -15,7 +15,11 @@ from ui.progress import progress_bar, spinner
 from ui.sidebar import sidebar
 
 # File stem (also the URL path) and title. The first is the home page.
-PAGES = {"explore": "Explore"}
+PAGES = {
+    stem: stem.capitalize()
+    for stem in ("explore", "data", "grow", "tune", "predict", "compare", "labs")
+    if (APP_DIR / "pages" / f"{stem}.py").exists()
+}
 
 _ABOUT = "**dtree** grows decision trees on any table and shows why each one is as it is."
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
