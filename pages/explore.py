@@ -7,6 +7,7 @@ from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.panels import details, summary, tree
 from ui.panels.boundary import boundary
+from ui.panels.export import export
 
 
 def render(experiment: Experiment) -> None:
@@ -30,7 +31,7 @@ def render(experiment: Experiment) -> None:
         "Rules": details.rules,
         "Confusion matrix": details.confusion,
         "Rows": details.rows,
-        "Export": details.export,
+        "Export": export,
     }
     if experiment.plan.task == "regression":
         del panels["Confusion matrix"]

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,6 +11,7 @@ from dtree.tree.tree import Node, Tree
 
 NODE_LIMIT = 500  # Graphviz's time grows faster than the number of nodes
 NODES_PER_CLICK = 12
+_SMALL_FAMILY = 3  # a stub in place of so few siblings would save no room
 
 
 def heaviest_children(node: Node) -> Iterable[Node]:
@@ -39,8 +40,26 @@ def unfolding(
     return families
 
 
-def unfold_all(tree: Tree) -> set[int]:
-    return {0}.union(*unfolding(tree[0], NODE_LIMIT - 1))
+def unfold_all(tree: Tree, needed: Iterable[int] = (0,)) -> set[int]:
+    shown = set(needed)
+    for family in unfolding(tree[0], NODE_LIMIT - 1):
+        if len(shown) + len(set(family) - shown) > NODE_LIMIT:
+            break
+        shown.update(family)
+    return shown
+
+
+def on_paths(tree: Tree, paths: Sequence[Sequence[int]]) -> set[int]:
+    """The nodes along these paths, with their siblings if few. The first paths have priority."""
+    shown = {0}
+    for path in paths:
+        for node in tree.follow(path).lineage[1:]:
+            if len(shown) + _SMALL_FAMILY > NODE_LIMIT:
+                return shown
+            assert node.parent
+            is_small = tree.splits.n_branches[node.parent.id] <= _SMALL_FAMILY
+            shown.update(child.id for child in (node.parent.children if is_small else [node]))
+    return shown
 
 
 def open_stub(node: Node, shown: set[int]) -> set[int]:

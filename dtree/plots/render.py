@@ -9,7 +9,7 @@ from itertools import islice
 from weakref import WeakKeyDictionary
 
 from dtree.plots.cards import SMALL_FONT, card
-from dtree.plots.fold import NODE_LIMIT, open_stub, unfold_all, unfolding
+from dtree.plots.fold import NODE_LIMIT, on_paths, open_stub, unfold_all, unfolding
 from dtree.plots.layout import CARD_HEIGHT, GAP, MARGIN, MIN_PITCH, STUB_HEIGHT, Layout, lay_out
 from dtree.plots.svg import Colours, Key, draw
 from dtree.tree.tree import Node, Tree
@@ -37,12 +37,15 @@ def picture(
     height: float,
     opened: Sequence[Sequence[int]] = (),
     everything: bool = False,
+    revealed: Sequence[Sequence[int]] = (),
 ) -> Picture:
     """The tree folded to fit this many pixels, and then the stubs at the `opened` paths opened.
 
-    `everything` unfolds it up to NODE_LIMIT nodes, whether they fit or not.
+    `everything` unfolds it up to NODE_LIMIT nodes, whether they fit or not. The `revealed` paths
+    are never folded away.
     """
-    shown = unfold_all(tree) if everything else _fold_to_fit(tree, width, height)
+    needed = on_paths(tree, revealed)
+    shown = unfold_all(tree, needed) if everything else _fold_to_fit(tree, width, height, needed)
     brief = everything or not _fits(lay_out(tree, shown, brief=False), width, height)
     for path in opened:
         shown = open_stub(tree.follow(path), shown)
@@ -76,16 +79,16 @@ def _fits(layout: Layout, width: float, height: float) -> bool:
     return layout.scale(width, height) >= MIN_SCALE
 
 
-def _fold_to_fit(tree: Tree, width: float, height: float) -> set[int]:
+def _fold_to_fit(tree: Tree, width: float, height: float, needed: set[int]) -> set[int]:
     """The nodes to show: the longest run of the families that fits, then any that still do."""
     room = _Room(width / MIN_SCALE, height / MIN_SCALE)
-    families = unfolding(tree[0], NODE_LIMIT - 1, room.admit)
+    families = unfolding(tree[0], NODE_LIMIT - len(needed), room.admit)
 
     def fits(shown: set[int]) -> bool:
         return _fits(lay_out(tree, shown, brief=True), width, height)
 
     def first(count: int) -> set[int]:
-        return {0}.union(*families[:count])
+        return needed.union(*families[:count])
 
     if fits(shown := first(len(families))):
         return shown

@@ -5,7 +5,6 @@ from typing import Literal
 import streamlit as st
 
 from dtree.explain.rules import leaf_rules
-from dtree.export.picture import export_graphviz
 from dtree.export.text import export_text
 from dtree.plots.confusion import confusion_figure
 from dtree.plots.text import counted, one_line
@@ -73,15 +72,3 @@ def rows(experiment: Experiment) -> None:
         say(counted(count, f"{_PART_NAMES[part]} row") + shown, "heading")
         if count:
             st.dataframe(frame, height=280 if count > 7 else "auto")
-
-
-def export(experiment: Experiment) -> None:
-    model = experiment.model
-    with st.container(horizontal=True):
-        st.download_button(
-            "Tree as text", lambda: export_text(model), "tree.txt", on_click="ignore"
-        )
-        st.download_button(
-            "Graphviz DOT", lambda: export_graphviz(model), "tree.dot", on_click="ignore"
-        )
-    say("For a picture, use the SVG and PNG buttons on the tree.", "caption")

@@ -1,6 +1,6 @@
 """The server's half of the viewer. It draws; the browser selects, moves and zooms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,11 @@ from dtree.plots.fold import NODE_LIMIT, NODES_PER_CLICK
 from dtree.plots.palette import ACCENT
 from dtree.plots.render import MAX_SCALE, MIN_SCALE, digest, picture
 from dtree.tree.tree import Tree
+from ui.cache import MEGABYTE, Cache
 
 NodePath = tuple[int, ...]
+Drawing = dict[str, Any]
+Cached = Callable[[Hashable, Callable[[], Drawing]], Drawing]
 
 _USUAL_ROOM = (1040, 344)  # until the browser reports its own
 
@@ -37,8 +40,14 @@ def tree_viewer(
     selected: NodePath = (),
     on_select: Callable[[NodePath], None] | None = None,
     height: str = "380px",
+    lit: Sequence[NodePath] = (),
+    cached: Cached | None = None,
 ) -> None:
-    """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS."""
+    """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS.
+
+    The `lit` paths are lit in place of the selection, and never folded away. `cached` keeps the
+    drawings: pass `experiment.cached`, or they are kept for this visitor alone.
+    """
     state, content = st.session_state.get(key) or {}, digest(tree)
     room: tuple[int, ...] = tuple(state.get("room") or _USUAL_ROOM)
     folds = state.get("folds") or {}
@@ -49,9 +58,11 @@ def tree_viewer(
         if on_select and (click := st.session_state[key].get("click")):
             on_select(_parse(click["path"]))
 
+    view = content, room, opened, everything, tuple(lit)
+    cached = cached or st.session_state.setdefault("drawings", Cache(4 * MEGABYTE)).get
     data = {
-        **_drawing(tree, content, room, opened, everything),
-        "selected": ".".join(map(str, tree.follow(selected).path)),
+        **cached(("drawing", view), lambda: _drawing(tree, *view)),
+        "selected": _spell(tree.follow(selected).path),
         "cssHeight": height,
     }
     _mount(
@@ -63,20 +74,29 @@ def tree_viewer(
     )
 
 
+def _spell(path: NodePath) -> str:
+    return ".".join(map(str, path))
+
+
 def _parse(path: str) -> NodePath:
     return tuple(int(branch) for branch in path.split(".") if branch.isdecimal())
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
 def _drawing(
-    _tree: Tree, content: str, room: tuple[int, ...], opened: tuple[str, ...], everything: bool
-) -> dict[str, Any]:
-    drawn = picture(_tree, room[0], room[1], [_parse(path) for path in opened], everything)
+    tree: Tree,
+    content: str,
+    room: tuple[int, ...],
+    opened: tuple[str, ...],
+    everything: bool,
+    lit: tuple[NodePath, ...],
+) -> Drawing:
+    drawn = picture(tree, room[0], room[1], [_parse(path) for path in opened], everything, lit)
     return {
         "picture": asdict(drawn),
+        "lit": [_spell(tree.follow(path).path) for path in lit],
         "tree": content,
-        "target": _tree.schema.target,
-        "nodes": _tree.n_nodes,
+        "target": tree.schema.target,
+        "nodes": tree.n_nodes,
         "room": room,
         "opened": opened,
         "everything": everything,

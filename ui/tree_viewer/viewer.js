@@ -49,6 +49,7 @@ class Viewer {
     if (!sameTree || old.picture.svg !== data.picture.svg || old.everything !== data.everything) {
       this.draw(sameTree && old.everything === data.everything);
     }
+    if (JSON.stringify(old?.lit) !== JSON.stringify(data.lit) && data.lit.length) this.fit();
     this.label();
     if (!sameTree || this.clicked === data.selected) this.clicked = null;
     this.light();
@@ -90,6 +91,11 @@ class Viewer {
   fit(whole = this.data.everything) {
     const { readable, largest } = this.data.limits;
     this.camera.fit(whole ? 0 : readable, largest, centreOf(this.node("")));
+    // Of a lit path too long for the stage, the end matters most.
+    const end = this.data.lit.length && this.node(this.data.lit[0]);
+    if (!end) return;
+    this.camera.reveal([end]);
+    this.camera.moved = false;
   }
 
   label() {
@@ -117,17 +123,20 @@ class Viewer {
   }
 
   light() {
-    const path = this.clicked ?? this.data.selected;
-    const nodes = this.all(".node").filter((node) => leadsTo(node.dataset.path, path));
-    const last = nodes.at(-1).dataset.path; // short of `path` when that is folded away
+    const { lit, selected } = this.data;
+    const ends = lit.length ? lit : [this.clicked ?? selected];
+    const paths = this.all(".node").map((node) => node.dataset.path);
+    // Short of the end, when that is folded away.
+    const lasts = ends.map((end) => paths.findLast((path) => leadsTo(path, end)));
+    this.root.classList.toggle("tracing", lit.length > 0);
     for (const part of this.all("[data-path]")) {
       const [here, kind] = [part.dataset.path, part.classList];
-      const hidesSelection = here === last && last !== path;
-      kind.toggle("lit", kind.contains("stub") ? hidesSelection : leadsTo(here, path));
+      const hidesEnd = lasts.includes(here) && !ends.includes(here);
+      kind.toggle("lit", kind.contains("stub") ? hidesEnd : ends.some((end) => leadsTo(here, end)));
       if (!kind.contains("node")) continue;
-      kind.toggle("selected", here === path);
-      part.setAttribute("aria-pressed", here === path);
-      part.setAttribute("tabindex", here === last ? 0 : -1);
+      kind.toggle("selected", ends.includes(here));
+      part.setAttribute("aria-pressed", ends.includes(here));
+      part.setAttribute("tabindex", here === lasts[0] ? 0 : -1);
     }
   }
 
