@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import engine, peers, reading
+from benchmarks import app, engine, peers, reading
 
 
 def main() -> None:
@@ -12,6 +12,7 @@ def main() -> None:
         "engine": engine.run,
         "large": engine.run_large,
         "peers": lambda: peers.run(arguments.csv),
+        "app": app.run,
         "reading": reading.run,
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -114,11 +114,18 @@ class Plane:
 
 
 def default_axes(tree: Tree) -> tuple[int, ...]:
-    """The features that the tree asks most rows about, numeric ones first."""
+    """The features that the tree asks most rows about, numeric ones first.
+
+    The root's feature is always one of them: a slice at one of its values would hide a whole side.
+    """
     schema, asks = tree.schema, ~tree.is_leaf
     use = np.bincount(tree.splits.feature[asks], tree.stats.weight[asks], len(schema.features))
-    ranked = sorted(range(len(use)), key=lambda i: (schema.features[i].is_nominal, -use[i]))
-    return tuple(ranked[:2])
+
+    def preference(i: int) -> tuple[bool, float]:
+        return schema.features[i].is_nominal, -use[i]
+
+    ranked = sorted(range(len(use)), key=lambda i: (i != tree.splits.feature[0], preference(i)))
+    return tuple(sorted(ranked[:2], key=preference))
 
 
 def _counted(data: Examples) -> Examples:

@@ -112,7 +112,7 @@ class TreeEstimator(Estimator):
             return data, None
         held = hold_out(data, self.validation_fraction, 0 if self.random_state is None else seed)
         if not held.any():
-            raise DataError(f"There are too few rows to set any aside for {self.pruning} pruning.")
+            raise DataError("There are too few rows to set any aside for validating the pruning.")
         return data.reweighted(~held), data.reweighted(held)
 
     def limits(self, growing: Examples) -> Limits:

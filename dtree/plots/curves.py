@@ -25,12 +25,11 @@ def sweep_figure(sweep: Sweep, current: float | None) -> go.Figure:
 
     room = max(float(np.ptp(values)) * 0.04, 0.25)
     ends = [float(values.min()) - room, float(values.max()) + room]
-    guess = "always the majority" if sweep.score_label == "Accuracy" else "always the mean"
     traces.append(
         {
             "type": "scatter",
             "mode": "lines",
-            "name": guess,
+            "name": "baseline",
             "x": ends,
             "y": [float(sweep.baseline)] * 2,
             "line": {"color": NEUTRAL, "width": 2.5, "dash": "dot"},

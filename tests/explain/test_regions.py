@@ -151,11 +151,11 @@ def test_date_ticks_are_round_dates(first, last, expected):
     ("name", "expected"),
     [
         ("iris", {"petal length (cm)", "petal width (cm)"}),
-        ("weather_numeric", {"humidity", "temperature"}),
+        ("weather_numeric", {"humidity", "outlook"}),
         ("weather", {"outlook", "humidity"}),
     ],
 )
-def test_default_axes_are_the_most_used_numeric_features(name, expected):
+def test_default_axes_are_the_roots_feature_and_the_most_used_number(name, expected):
     tree = ID3Classifier().fit_examples(bundled(name)).tree
     assert {tree.schema.names[axis] for axis in default_axes(tree)} == expected
 

@@ -161,7 +161,7 @@ def test_the_sweep_marks_the_current_value(current, x, text):
 def test_a_sweep_of_one_value_needs_no_test_rows():
     sweep = Sweep("max_depth", [1], np.array([0.0]), None, np.array([1]), 0.0, "R²")
     figure = checked(sweep_figure(sweep, None))
-    assert [trace.name for trace in figure.data] == ["train", "always the mean"]
+    assert [trace.name for trace in figure.data] == ["train", "baseline"]
 
 
 def test_confusion_has_actual_classes_down_and_predicted_across():

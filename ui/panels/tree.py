@@ -29,9 +29,7 @@ def depth_curve(experiment: Experiment, height: int) -> None:
 
     def build() -> Figure:
         with spinner(experiment.plan.source, "Scoring every depth"):
-            figure = sweep_figure(experiment.sweep, depth)
-        # A short name keeps the legend on one line in a narrow column.
-        return figure.update_traces(name="baseline", selector={"mode": "lines"})
+            return sweep_figure(experiment.sweep, depth)
 
     chart(experiment, "depth", (experiment.sweep_key, depth), build, height)
     if experiment.test is None:

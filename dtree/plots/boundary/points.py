@@ -1,5 +1,7 @@
 """Rows as traces: filled for training, hollow for test, ringed when predicted wrongly."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from dtree.arrays import Array, Bools
@@ -10,6 +12,8 @@ from dtree.plots.style import Spec
 from dtree.table.schema import UNSEEN
 
 _EDGE = "rgba(16,20,27,0.75)"
+# The part of the hover texts that no knob changes is half the cost of a figure.
+_ROW_TEXTS: WeakKeyDictionary[Plane, list[str]] = WeakKeyDictionary()
 
 
 def point_traces(plane: Plane, predicted: Array) -> list[Spec]:
@@ -117,19 +121,26 @@ def _keys(plane: Plane) -> list[Spec]:
 
 
 def _hover_texts(plane: Plane, predicted: Array) -> list[str]:
-    schema, points = plane.schema, plane.points
-    labels = [style.plain(label) for label in (*schema.class_labels, "not in training")]
+    if plane not in _ROW_TEXTS:
+        _ROW_TEXTS[plane] = _row_texts(plane)
+    pairs = zip(_ROW_TEXTS[plane], _target_texts(plane, predicted), strict=True)
+    return [f"{row}<br>predicted: {answer}" for row, answer in pairs]
 
-    def targets(values: Array) -> list[str]:
-        return [labels[v] if schema.classes else f"{v:.6g}" for v in values.tolist()]
 
+def _row_texts(plane: Plane) -> list[str]:
+    points = plane.points
     lines = [["test row" if is_test else "training row" for is_test in points.is_test]]
     for position in plane.axes:
-        feature = schema.features[position]
+        feature = plane.schema.features[position]
         values, index = np.unique(points.X[:, position], return_inverse=True)
         name = style.plain(feature.name)
         texts = [f"{name} = {style.plain(feature.format(value))}" for value in values]
         lines.append([texts[i] for i in index])
-    lines.append([f"actual: {text}" for text in targets(points.y)])
-    lines.append([f"predicted: {text}" for text in targets(predicted)])
+    lines.append([f"actual: {text}" for text in _target_texts(plane, points.y)])
     return ["<br>".join(row) for row in zip(*lines, strict=True)]
+
+
+def _target_texts(plane: Plane, values: Array) -> list[str]:
+    schema = plane.schema
+    labels = [style.plain(label) for label in (*schema.class_labels, "not in training")]
+    return [labels[v] if schema.classes else f"{v:.6g}" for v in values.tolist()]

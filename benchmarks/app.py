@@ -1,0 +1,39 @@
+"""Moving max depth in the real app: a large upload against Iris."""
+
+import asyncio
+from collections.abc import Iterator
+from statistics import median
+
+import pandas as pd
+
+from benchmarks.engine import workload
+from benchmarks.server import Server, serve, visit
+from benchmarks.timing import Row
+
+DEPTHS = [depth for depth in range(1, 21) if depth != 3]  # the app opens at 3
+
+
+def table_csv(n_rows: int) -> bytes:
+    X, y = workload(n_rows)
+    return pd.DataFrame(X).round(4).add_prefix("x").assign(label=y).to_csv(index=False).encode()
+
+
+def run() -> Iterator[Row]:
+    with serve() as server:
+        yield from asyncio.run(_drag(server))
+
+
+async def _drag(server: Server) -> list[Row]:
+    rows = []
+    async with visit(server) as large, visit(server) as iris:
+        await large.upload(table_csv(100_000))
+        for when in ("to a new depth", "back to a depth"):
+            times = [
+                [await client.slide("knob_max_depth", str(depth)) for client in (large, iris)]
+                for depth in DEPTHS
+            ]
+            ours, theirs = map(median, zip(*times, strict=True))
+            rows.append(Row(f"Max depth {when}, 100,000 rows", "Iris", ours, theirs, at_most=2))
+        if errors := large.errors + iris.errors:
+            raise RuntimeError(errors[0])
+    return rows

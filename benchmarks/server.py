@@ -1,0 +1,125 @@
+"""A real server on loopback, and a client that speaks to it as a browser does."""
+
+import asyncio
+import socket
+import subprocess
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+
+from dtree.launch import LOCALHOST, streamlit_command
+
+PATIENCE = 300  # seconds
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str  # host:port
+    pid: int
+
+
+@contextmanager
+def serve() -> Iterator[Server]:
+    with socket.create_server((LOCALHOST, 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [*streamlit_command(port=port), "--server.headless=true"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not _listens(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("The server did not start.")
+                time.sleep(0.1)
+            yield Server(f"{LOCALHOST}:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOCALHOST, port)) == 0
+
+
+class Client:
+    """Each action returns the seconds until the server had sent the whole new page."""
+
+    def __init__(self, server: Server, connection: ClientConnection) -> None:
+        self._url, self._connection = f"http://{server.address}", connection
+        self._session = ""
+        self._ids: dict[str, str] = {}  # by widget key
+        self._states: dict[str, WidgetState] = {}
+        self.errors: list[str] = []
+
+    async def slide(self, key: str, label: str) -> float:
+        state = WidgetState(id=self._ids[key])
+        state.string_array_value.data.append(label)
+        self._states[key] = state
+        return await self.rerun()
+
+    async def upload(self, data: bytes) -> float:
+        request = BackMsg()
+        request.file_urls_request.session_id = self._session
+        request.file_urls_request.file_names.append("table.csv")
+        await self._connection.send(request.SerializeToString())
+        urls = (await self._until("file_urls_response")).file_urls_response.file_urls[0]
+        await asyncio.to_thread(self._put, urls.upload_url, data)
+        state = WidgetState(id=self._ids["file"])
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name="table.csv", size=len(data), file_id=urls.file_id, file_urls=urls
+        )
+        self._states = {"file": state}
+        return await self.rerun()
+
+    async def rerun(self) -> float:
+        request = BackMsg()
+        request.rerun_script.widget_states.widgets.extend(self._states.values())
+        request.rerun_script.SetInParent()
+        start = time.perf_counter()
+        await self._connection.send(request.SerializeToString())
+        restarted = ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        while (await self._until("script_finished")).script_finished == restarted:
+            pass
+        return time.perf_counter() - start
+
+    def _put(self, path: str, data: bytes) -> None:
+        with requests.Session() as http:
+            http.trust_env = False  # loopback needs no proxy
+            token = http.get(f"{self._url}/_stcore/health").cookies["_streamlit_xsrf"]
+            files = {"file": ("table.csv", data)}
+            http.put(
+                self._url + path, files=files, headers={"X-Xsrftoken": token}
+            ).raise_for_status()
+
+    async def _until(self, kind: str) -> ForwardMsg:
+        while True:
+            received = await asyncio.wait_for(self._connection.recv(decode=False), PATIENCE)
+            message = ForwardMsg.FromString(received)
+            self._note(message)
+            if message.WhichOneof("type") == kind:
+                return message
+
+    def _note(self, message: ForwardMsg) -> None:
+        self._session = message.new_session.initialize.session_id or self._session
+        element = message.delta.new_element
+        if kind := element.WhichOneof("type"):
+            content = getattr(element, kind)
+            if identifier := getattr(content, "id", ""):
+                self._ids[identifier.split("-", 2)[-1]] = identifier
+            if kind == "exception" or (kind == "html" and 'class="dt-problem"' in content.body):
+                self.errors.append(str(content))
+
+
+@asynccontextmanager
+async def visit(server: Server) -> AsyncIterator[Client]:
+    address = f"ws://{server.address}/_stcore/stream"
+    async with connect(address, max_size=None, proxy=None, ping_interval=None) as connection:
+        client = Client(server, connection)
+        await client.rerun()
+        yield client
