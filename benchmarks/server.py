@@ -91,7 +91,7 @@ class Client:
     def _put(self, path: str, data: bytes) -> None:
         with requests.Session() as http:
             http.trust_env = False  # loopback needs no proxy
-            token = http.get(f"{self._url}/_stcore/health").cookies["_streamlit_xsrf"]
+            token = http.get(f"{self._url}/_stcore/health").cookies["_streamlit_xsrf"] or ""
             files = {"file": ("table.csv", data)}
             http.put(
                 self._url + path, files=files, headers={"X-Xsrftoken": token}
@@ -100,7 +100,7 @@ class Client:
     async def _until(self, kind: str) -> ForwardMsg:
         while True:
             received = await asyncio.wait_for(self._connection.recv(decode=False), PATIENCE)
-            message = ForwardMsg.FromString(received)
+            message: ForwardMsg = ForwardMsg.FromString(received)
             self._note(message)
             if message.WhichOneof("type") == kind:
                 return message

@@ -9,6 +9,7 @@ from dtree.arrays import Bools, Floats, Ints
 from dtree.explain.axis import Axis
 from dtree.explain.plane import Plane
 from dtree.tree.conditions import OneOf, Range
+from dtree.tree.questions import Categories
 from dtree.tree.tree import Node, Tree
 
 
@@ -19,6 +20,12 @@ class Regions:
     nodes: Ints
     boxes: Floats  # (boxes, 2, 2): across and up, each from low to high
     reached: Bools  # for each node of the tree: does the plane pass through it?
+
+
+def has_boxes(tree: Tree) -> bool:
+    """Whether every question is a threshold or about categories, as `leaf_regions` needs."""
+    others = tree.splits.other[np.isnan(tree.splits.threshold) & ~tree.is_leaf]
+    return all(isinstance(question, Categories) for question in others)
 
 
 def leaf_regions(tree: Tree, plane: Plane) -> Regions:

@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,11 +17,17 @@ from dtree.table.schema import Schema, Task
 from dtree.table.scores import score_of
 
 
+def fixed(value: Any) -> Any:
+    """The value of an inherited parameter that a learner does not offer."""
+    return field(default=value, init=False)
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Estimator(ABC):
     """Subclasses are dataclasses: their fields are their parameters, and `knobs` describes them."""
 
     task: ClassVar[Task]
+    own_knobs: ClassVar[tuple[Knob, ...]] = ()  # for parameters that KNOBS does not describe
 
     categorical_features: Any = None
 
@@ -77,8 +83,9 @@ class Estimator(ABC):
     @classmethod
     def knobs(cls) -> dict[str, Knob]:
         """The parameters that can be turned, the most used first."""
-        names = {field.name for field in fields(cls)}
-        return {name: knob for name, knob in KNOBS.items() if name in names}
+        names = {field.name for field in fields(cls) if field.init}
+        described = [*cls.own_knobs, *KNOBS.values()]
+        return {knob.name: knob for knob in described if knob.name in names}
 
     def active_knobs(self) -> dict[str, Knob]:
         """The knobs that matter under the current settings."""
@@ -89,7 +96,7 @@ class Estimator(ABC):
             knob.check(getattr(self, name))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.init}
 
     def set_params(self, **params: Any) -> Self:
         known = self.get_params()

@@ -43,6 +43,8 @@ class TreeEstimator(Estimator):
 
     # Set by the package, because drawing comes after learning in the order of imports.
     draw: ClassVar[Callable[[Tree], str]]
+    # False where the tree alone does not give the answer: a forest, or leaves that hold models.
+    answers_by_leaf: ClassVar[bool] = True
 
     criterion: str
     max_depth: int | None = None
@@ -76,7 +78,7 @@ class TreeEstimator(Estimator):
         cutting = {name for name, knob in self.knobs().items() if knob.only_cuts} | {"pruning"}
         params = {name: value for name, value in self.get_params().items() if name not in cutting}
         if not self._needs_validation():
-            params.pop("validation_fraction")
+            params.pop("validation_fraction", None)
         return f"{type(self).__name__}{params}"
 
     def fit_grown(self, grown: Grown) -> Self:
@@ -86,7 +88,8 @@ class TreeEstimator(Estimator):
 
     def cuts_by_depth_alone(self) -> bool:
         """Whether a smaller max_depth gives just the top of the same tree."""
-        return self.pruning is None and not self.ccp_alpha and self.max_leaf_nodes is None
+        unpruned = self.pruning is None and not self.ccp_alpha
+        return self.answers_by_leaf and unpruned and self.max_leaf_nodes is None
 
     def adopt(self, tree: Tree, seed: int = 0) -> Self:
         """Take a finished tree as the fitted model."""
@@ -173,9 +176,11 @@ class TreeEstimator(Estimator):
         usable = [p for p in PRUNERS.values() if classifies or not p.classification_only]
         pruners: dict[str | None, str] = {None: "None", **{p.name: p.label for p in usable}}
         criteria = {name: CRITERIA[name].label for name in cls.criteria()}
-        knobs["criterion"] = replace(knobs["criterion"], choices=criteria)
-        knobs["pruning"] = replace(knobs["pruning"], choices=pruners)
-        return knobs
+        choices: dict[str, dict[Any, str]] = {"criterion": criteria, "pruning": pruners}
+        return {
+            name: replace(knob, choices=choices[name]) if name in choices else knob
+            for name, knob in knobs.items()
+        }
 
     def active_knobs(self) -> dict[str, Knob]:
         idle = {name for pruner in PRUNERS.values() for name in pruner.knobs}

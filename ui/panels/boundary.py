@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dtree.explain.plane import default_axes
-from dtree.plots.boundary import boundary_figure
+from dtree.plots.boundary import model_figure
 from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
@@ -41,7 +41,7 @@ def boundary(experiment: Experiment, height: int) -> None:
         _axis_pickers(experiment, names)
     node = experiment.node.id
     key = keys.model, axes, node
-    chart(experiment, "boundary", key, lambda: boundary_figure(tree, plane, selected=node), height)
+    chart(experiment, "boundary", key, lambda: model_figure(experiment.model, plane, node), height)
     if caption := plane.caption():
         say(caption, "caption")
 

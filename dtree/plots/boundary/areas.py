@@ -4,30 +4,26 @@ import numpy as np
 
 from dtree.arrays import Array, Floats
 from dtree.explain.plane import Plane
-from dtree.explain.regions import Regions
 from dtree.plots import style
 from dtree.plots.palette import ACCENT, VALUE_SCALE, class_colour
 from dtree.plots.style import Spec
-from dtree.tree.tree import Tree
 
 _MAX_EDGED = 400  # with more boxes, their edges would hide their colour
 _SHADES = 33
 
 
-def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
-    predicted = tree.prediction[regions.nodes]
-    boxes: Array = regions.boxes
+def prediction_traces(
+    boxes: Array, predicted: Array, plane: Plane, edged: bool = True
+) -> list[Spec]:
     if plane.schema.classes:
         groups, opacity = predicted, 0.24
         colours = {k: class_colour(k) for k in np.unique(groups).tolist()}
     elif len(plane.axes) == 1:
         return [_steps(boxes, plane.sides[1].place(predicted), plane.sides[0].is_nominal)]
     else:
-        low, high = plane.target_range
-        shares = (predicted - low) / (high - low) if high > low else np.full(len(boxes), 0.5)
-        groups, opacity = np.rint(shares.clip(0, 1) * (_SHADES - 1)), 0.85
+        groups, opacity = shade_numbers(predicted, plane), 0.85
         colours = {k: _shade(k / (_SHADES - 1)) for k in np.unique(groups).tolist()}
-    edge = 1 if len(boxes) <= _MAX_EDGED else 0
+    edge = 1 if edged and len(boxes) <= _MAX_EDGED else 0
     if not edge and (np.abs(boxes).max(axis=(0, 2)) < 10 * np.ptp(boxes, axis=(0, 2))).all():
         boxes = boxes.astype(np.float32)  # half as much to send, and still far finer than a pixel
     return [
@@ -40,6 +36,13 @@ def prediction_traces(tree: Tree, regions: Regions, plane: Plane) -> list[Spec]:
         }
         for group, colour in colours.items()
     ]
+
+
+def shade_numbers(predicted: Floats, plane: Plane) -> Floats:
+    """Which shade of the regression surface each value gets."""
+    low, high = plane.target_range
+    shares = (predicted - low) / (high - low) if high > low else np.full(len(predicted), 0.5)
+    return np.rint(shares.clip(0, 1) * (_SHADES - 1))
 
 
 def outline_trace(boxes: Floats, on_slice: bool) -> Spec:

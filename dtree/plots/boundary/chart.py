@@ -1,15 +1,20 @@
 """The boundary chart: predictions at the back, then the selected node, then the rows."""
 
+import numpy as np
 import plotly.graph_objects as go
 
+from dtree.arrays import Array
 from dtree.explain.axis import Axis
+from dtree.explain.grid import Grid
 from dtree.explain.plane import Plane
-from dtree.explain.regions import leaf_regions, node_boxes
+from dtree.explain.regions import has_boxes, leaf_regions, node_boxes
+from dtree.learners.single_tree import TreeEstimator
 from dtree.plots import style
-from dtree.plots.boundary.areas import outline_trace, prediction_traces
+from dtree.plots.boundary.areas import outline_trace, prediction_traces, shade_numbers
 from dtree.plots.boundary.points import colour_axis, point_traces
 from dtree.plots.style import Spec
 from dtree.plots.text import shorten
+from dtree.table.examples import Examples
 from dtree.tree import route
 from dtree.tree.tree import Tree
 
@@ -20,11 +25,31 @@ _LETTERS_PER_LINE = 56
 def boundary_figure(tree: Tree, plane: Plane, selected: int = 0) -> go.Figure:
     """The tree's exact regions, or its step function, with the node `selected` outlined."""
     regions = leaf_regions(tree, plane)
-    traces = prediction_traces(tree, regions, plane)
+    traces = prediction_traces(regions.boxes, tree.prediction[regions.nodes], plane)
     outline = outline_trace(node_boxes(tree[selected], plane), bool(regions.reached[selected]))
     traces.append(outline | {"legendrank": 2000})
     traces += point_traces(plane, route.predictions(tree, plane.points.X))
     return style.figure(traces, **plane_layout(plane))
+
+
+def model_figure(model: TreeEstimator, plane: Plane, selected: int = 0) -> go.Figure:
+    """Any model's boundary: exact where its regions are boxes, else on a fine grid."""
+    tree = model.tree
+    if model.answers_by_leaf and has_boxes(tree):
+        return boundary_figure(tree, plane, selected)
+    grid = Grid.of(plane)
+    traces = grid_traces(grid, model.predictions(grid.X), plane)
+    inside = np.zeros(len(grid.X), dtype=bool)
+    inside[route.entries_at(tree, Examples(plane.schema, grid.X, inside), selected).rows] = True
+    traces.append(outline_trace(grid.outline(inside), bool(inside.any())) | {"legendrank": 2000})
+    traces += point_traces(plane, model.predictions(plane.points.X))
+    return style.figure(traces, **plane_layout(plane))
+
+
+def grid_traces(grid: Grid, predicted: Array, plane: Plane) -> list[Spec]:
+    is_surface = not plane.schema.classes and len(plane.axes) == 2
+    boxes, first = grid.runs(shade_numbers(predicted, plane) if is_surface else predicted)
+    return prediction_traces(boxes, predicted[first], plane, edged=False)
 
 
 def plane_layout(plane: Plane) -> Spec:
