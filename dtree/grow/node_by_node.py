@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 
 
 class NodeByNode(Search, ABC):
-    """A subclass supplies `decide`. The grower, the limits and pruning then work as for any tree."""
+    """A subclass supplies `decide`. The grower, limits and pruning then work as for any tree."""
 
     @abstractmethod
     def decide(self, node: Level) -> Choice | Reason:

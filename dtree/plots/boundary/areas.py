@@ -42,7 +42,7 @@ def shade_numbers(predicted: Floats, plane: Plane) -> Floats:
     """Which shade of the regression surface each value gets."""
     low, high = plane.target_range
     shares = (predicted - low) / (high - low) if high > low else np.full(len(predicted), 0.5)
-    return np.rint(shares.clip(0, 1) * (_SHADES - 1))
+    return np.asarray(np.rint(shares.clip(0, 1) * (_SHADES - 1)))
 
 
 def outline_trace(boxes: Floats, on_slice: bool) -> Spec:
