@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from dtree.arrays import Ints
+from dtree.errors import DataError
 from dtree.evaluate.holdout import TrainTest, train_test
 from dtree.evaluate.metrics import Result, assess, baseline
 from dtree.evaluate.sweep import Sweep, depth_sweep
@@ -16,14 +18,21 @@ from dtree.explain.plane import Plane
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
+from dtree.table.read import ReadOptions
 from dtree.table.roles import choose_columns
+from dtree.table.schema import Schema
 from dtree.tree.route import entries_at
 from dtree.tree.tree import Node, Tree
 from ui.plan import Plan
+from ui.sources import File
 
 T = TypeVar("T")
 Part = Literal["train", "test"]
 USUAL_DEPTH = 20  # a tree is grown this deep once, and further only when asked
+
+
+class UnfitTestFileError(DataError):
+    """The separate test file does not hold the table's features and target."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +51,7 @@ class Experiment:
     keys: Keys
     kept: Ints  # the table's rows that have a target
     split: TrainTest
+    test_frame: pd.DataFrame | None  # the separate test file, which `split.test_rows` then index
     grown: Grown
     model: TreeEstimator  # fitted, and shared: use `with_params` for a variant
 
@@ -49,7 +59,7 @@ class Experiment:
     def run(cls, plan: Plan, progress: Progress | None = None) -> "Experiment":
         """Raises DataError if the plan gives no tree."""
         cache, learner, rows = plan.source.cache, plan.learner, plan.rows_key
-        kept, split = cache.get(("split", rows), lambda: _split(plan))
+        kept, split, test_frame = cache.get(("split", rows), lambda: _split(plan))
         growth = rows, learner.growth_key()
 
         def grow(depth: int | None) -> Grown:
@@ -68,7 +78,7 @@ class Experiment:
         any_depth = growth, repr(learner.with_params(max_depth=None))
         keys = Keys(rows, growth, any_depth, (any_depth, learner.max_depth))
         model = cache.get(("model", keys.model), lambda: learner.with_params().fit_grown(grown))
-        return cls(plan, keys, kept, split, grown, model)
+        return cls(plan, keys, kept, split, test_frame, grown, model)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`key` holds a name, one of `keys`, and whatever else the value depends on."""
@@ -167,22 +177,44 @@ class Experiment:
 
         return self.cached(("plane", self.node_key if self.node.id else self.keys.rows, axes), cut)
 
+    def table_rows(self, part: Part, positions: Ints) -> pd.DataFrame:
+        """Some rows of a part as their table has them, numbered from 1."""
+        rows = (self.split.train_rows if part == "train" else self.split.test_rows)[positions]
+        if part == "test" and self.test_frame is not None:
+            frame = self.test_frame
+        else:
+            frame, rows = self.plan.source.frame, self.kept[rows]
+        return frame.iloc[rows].set_axis(pd.Index(rows + 1, name="row"))
+
     def rows_at_node(self, part: Part, limit: int) -> tuple[pd.DataFrame, int]:
         """The first rows to reach the selected node, as the table has them, and how many do."""
 
         def find() -> tuple[pd.DataFrame, int]:
             reached = entries_at(self.tree, self.parts[part], self.node.id).rows
-            positions = self.split.train_rows if part == "train" else self.split.test_rows
-            rows = self.kept[positions[reached[:limit]]]
-            frame = self.plan.source.frame.iloc[rows].set_axis(pd.Index(rows + 1, name="row"))
-            return frame, len(reached)
+            return self.table_rows(part, reached[:limit]), len(reached)
 
         return self.cached(("rows", self.keys.model, self.node.path, part, limit), find)
 
 
-def _split(plan: Plan) -> tuple[Ints, TrainTest]:
+def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
     chosen = choose_columns(plan.source.frame, plan.target, plan.trained_features, plan.task)
     # As a Categorical, even a target such as 0.5 or 1.5 can be taken as classes.
     y = chosen.y.astype("category") if plan.task == "classification" else chosen.y
     data = Examples.learn(chosen.X, y, plan.task)
-    return chosen.kept, train_test(data, plan.settings.test_share, plan.settings.seed)
+    if (file := plan.source.test_file) is None:
+        return chosen.kept, train_test(data, plan.settings.test_share, plan.settings.seed), None
+    try:
+        frame, test_rows, test = _read_test(file, data.schema)
+    except DataError as error:
+        raise UnfitTestFileError(
+            f'The test file "{file.name}" was dropped, as it does not fit this table. {error}'
+        ) from error
+    return chosen.kept, TrainTest(data, test, np.arange(len(data)), test_rows), frame
+
+
+def _read_test(file: File, schema: Schema) -> tuple[pd.DataFrame, Ints, Examples]:
+    frame = file.read(ReadOptions(types={f.name: f.kind for f in schema.features})).frame
+    if schema.target not in frame or frame[schema.target].isna().all():
+        raise DataError(f'It has no values of the target "{schema.target}".')
+    rows = np.flatnonzero(frame[schema.target].notna())
+    return frame, rows, Examples.encode(schema, frame.iloc[rows], frame[schema.target].iloc[rows])

@@ -64,8 +64,10 @@ class Plan:
     @property
     def rows_key(self) -> Hashable:
         """All that decides the training and test rows."""
-        columns = self.source.key, self.target, self.task, self.trained_features
-        return columns, self.settings.test_share, self.settings.seed
+        source = self.source
+        columns = source.key, source.revision, self.target, self.task, self.trained_features
+        test = source.test_file.digest if source.test_file else self.settings.test_share
+        return columns, test, self.settings.seed
 
 
 def _learner(algorithm: Algorithm, task: Task, settings: Settings) -> TreeEstimator:

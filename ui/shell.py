@@ -6,13 +6,15 @@ from pathlib import Path
 
 import streamlit as st
 
+from dtree.errors import DataError
 from dtree.paths import APP_DIR
 from ui import state
 from ui.errors import plain_errors
-from ui.experiment import Experiment
+from ui.experiment import Experiment, UnfitTestFileError
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
 from ui.sidebar import sidebar
+from ui.text import say
 
 # File stem (also the URL path) and title. The first is the home page.
 PAGES = {
@@ -49,8 +51,11 @@ def run() -> None:
         _navigated.reset(token)
 
 
-def show(render: Callable[[Experiment], None]) -> None:
-    """The last line of every page."""
+def show(
+    render: Callable[[Experiment], None],
+    without_tree: Callable[[Plan, str], None] | None = None,
+) -> None:
+    """The last line of every page. `without_tree` is told why the settings give no tree."""
     if not _navigated.get():  # A cold server runs a linked page's file without app.py.
         run()
         return
@@ -59,9 +64,22 @@ def show(render: Callable[[Experiment], None]) -> None:
         plan = Plan.of(state.settings(), state.source())
         with st.sidebar:
             sidebar(plan)
-        bar = progress_bar(st.empty(), "Growing the tree: depth {}")
-        with bar as progress, spinner(plan.source, "Fitting"):
-            experiment = Experiment.run(plan, progress)
+        slot = st.empty()
+        bar = progress_bar(slot, "Growing the tree: depth {}")
+        try:
+            with bar as progress, spinner(plan.source, "Fitting"):
+                experiment = Experiment.run(plan, progress)
+        except UnfitTestFileError as error:
+            state.set_test_file(None, str(error))
+            st.rerun()
+        except DataError as error:
+            if without_tree is None:
+                raise
+            without_tree(plan, str(error))
+            return
+        if note := state.test_note():
+            with slot:
+                say(note, "problem")
         render(experiment)
 
 

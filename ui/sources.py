@@ -1,18 +1,44 @@
-"""Where a table comes from: the bundled catalogue, or a visitor's upload."""
+"""Where a table comes from: the bundled catalogue, an upload or pasted cells, perhaps edited."""
 
 import hashlib
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from uuid import uuid4
 
 import pandas as pd
 
+from dtree.paths import DATA_DIR
 from dtree.table import roles
 from dtree.table.datasets import DATASETS, load_frame
-from dtree.table.read import read_source
+from dtree.table.read import Reading, ReadOptions, read_pasted, read_source
 from dtree.table.schema import Task
 from ui.cache import MEGABYTE, SHARED, Cache
 
 UPLOAD_PREFIX = "upload-"
+PASTED_TITLE = "Pasted cells"
+DETECT = ReadOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """What a visitor handed over: a file's bytes, or pasted text."""
+
+    content: bytes | str
+    name: str = PASTED_TITLE
+
+    @property
+    def is_pasted(self) -> bool:
+        return isinstance(self.content, str)
+
+    @cached_property
+    def digest(self) -> str:
+        data = self.content.encode() if isinstance(self.content, str) else self.content
+        return hashlib.sha256(data).hexdigest()[:20]
+
+    def read(self, options: ReadOptions) -> Reading:
+        if isinstance(self.content, str):
+            return read_pasted(self.content, options)
+        return read_source(self.content, self.name, options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +53,29 @@ class Source:
     description: str = ""
     notes: tuple[str, ...] = ()
     plane: tuple[str, str] | None = None
+    file: File | None = None  # None for a bundled table
+    reading: Reading | None = None  # what the reader found in that file
+    read_options: ReadOptions = DETECT  # the visitor's overrides; the rest is detected
+    revision: str = ""  # tells apart the readings and edits of one `key`
+    unedited: "Source | None" = None  # the table before its cells were edited
+    test_file: File | None = None  # takes the place of the hold-out
+
+    @property
+    def file_name(self) -> str | None:
+        return self.file.name if self.file and not self.file.is_pasted else None
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether neither `load_dataset` nor `read_table` could give this table again."""
+        if self.unedited:
+            return True
+        return self.file.is_pasted if self.file else bool(self.read_options.types)
 
     def task(self, target: str) -> Task:
-        if self.key in DATASETS and target == self.target:
+        if self.unedited:  # One typed cell must not change the question.
+            return self.unedited.task(target)
+        retyped = target in self.read_options.column_types
+        if self.key in DATASETS and target == self.target and not retyped:
             return DATASETS[self.key].task
         return self.cache.get(
             (self.key, "task", target), lambda: roles.guess_task(self.frame[target])
@@ -37,8 +83,43 @@ class Source:
 
     def unhelpful(self, target: str) -> dict[str, str]:
         """The columns that are left out unless asked for, each with the reason."""
+        if self.unedited:
+            return self.unedited.unhelpful(target)
         key = self.key, "unhelpful", target
         return self.cache.get(key, lambda: roles.unhelpful_columns(self.frame, target))
+
+    def reread(self, options: ReadOptions) -> "Source":
+        """The same table read another way, or DataError. A bundled one takes only column types."""
+        if self.file:
+            new = from_file(self.file, options)
+            same_columns = self.target in new.frame.columns
+            return replace(new, target=self.target) if same_columns else new
+        original = bundled(self.key)
+        if not options.types:
+            return original
+        typed = read_source((DATA_DIR / f"{self.key}.csv").read_bytes(), self.title, options).frame
+        frame = original.frame.copy()
+        for name in options.column_types:
+            frame[name] = typed[name]
+        return replace(original._holding(frame), read_options=options)
+
+    def edited(self, frame: pd.DataFrame) -> "Source":
+        """A private copy with these cells."""
+        original = self.unedited or self
+        if frame.equals(original.frame):
+            return original
+        title = f"{original.title} (edited)"
+        return replace(original._holding(frame), title=title, unedited=original)
+
+    def tested_on(self, file: File) -> "Source":
+        """With a cache of its own, so that nothing of the visitor's file reaches a shared one."""
+        room = _cache_for(self.frame).max_bytes + 16 * len(file.content)
+        return replace(self, test_file=file, cache=Cache(room))
+
+    def _holding(self, frame: pd.DataFrame) -> "Source":
+        description = _describe(frame) if self.file else self.description
+        own = _cache_for(frame)
+        return replace(self, frame=frame, cache=own, description=description, revision=uuid4().hex)
 
 
 @cache
@@ -50,9 +131,9 @@ def bundled(name: str) -> Source:
     )
 
 
-def uploaded(data: bytes, name: str) -> Source:
+def from_file(file: File, options: ReadOptions = DETECT) -> Source:
     """Read a file, or raise DataError if no choice of target could give a tree."""
-    reading = read_source(data, name)
+    reading = file.read(options)
     frame, notes = reading.frame, reading.notes
     target = reading.declared_target or roles.guess_target(frame)
     varies, last = frame.nunique() > 1, str(frame.columns[-1])
@@ -60,8 +141,25 @@ def uploaded(data: bytes, name: str) -> Source:
         roles.choose_columns(frame, last, list(frame.columns), roles.guess_task(frame[last]))
     if not varies[last] and target != last:
         notes += (f'"{last}" has only one class or none, so "{target}" is the target instead.',)
-    key = UPLOAD_PREFIX + hashlib.sha256(data).hexdigest()[:20]
-    # Room for the encoded table, its two parts, and the trees and charts made from them.
-    own_cache = Cache(12 * MEGABYTE + 4 * 8 * frame.size)
-    description = f"{len(frame):,} rows and {frame.shape[1]:,} columns. Only you can see this file."
-    return Source(key, name, frame, target, own_cache, description, notes)
+    return Source(
+        UPLOAD_PREFIX + file.digest,
+        file.name,
+        frame,
+        target,
+        _cache_for(frame),
+        _describe(frame),
+        notes,
+        file=file,
+        reading=reading,
+        read_options=options,
+        revision=repr(options),
+    )
+
+
+def _cache_for(frame: pd.DataFrame) -> Cache:
+    """Room for the encoded table, its two parts, and the trees and charts made from them."""
+    return Cache(12 * MEGABYTE + 4 * 8 * frame.size)
+
+
+def _describe(frame: pd.DataFrame) -> str:
+    return f"{len(frame):,} rows and {frame.shape[1]:,} columns. Only you can see this table."

@@ -1,13 +1,26 @@
-"""What one visitor's session holds: the settings and the upload. Both outlast a page switch."""
+"""What one visitor's session holds: settings, tables and a test file. All outlast a page switch."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, cast
 
 import streamlit as st
 
+from dtree.errors import DataError
 from dtree.table.datasets import DATASETS
+from dtree.table.edits import column_type
+from dtree.table.read import ReadOptions
 from ui.settings import Settings
-from ui.sources import Source, bundled
+from ui.sources import DETECT, File, Source, bundled, from_file
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A file that gave no table when read with these options, and why."""
+
+    file: File
+    options: ReadOptions
+    reason: str
 
 
 def settings() -> Settings:
@@ -28,17 +41,79 @@ def upload() -> Source | None:
     return cast(Source | None, st.session_state.get("upload"))
 
 
-def set_upload(new: Source) -> None:
-    """Switch to a new upload. The one before it is forgotten, and its cache with it."""
+def load(file: File, options: ReadOptions = DETECT) -> None:
+    """Switch to a new upload, forgetting the last. A refused one is kept for another try."""
+    try:
+        new = from_file(file, options)
+    except DataError as error:
+        st.session_state["refusal"] = Refusal(file, options, str(error))
+        return
+    forget_refusal()
+    if (old := upload()) and old.key == new.key == settings().dataset:
+        revise(new)
     st.session_state["upload"] = new
     change(dataset=new.key)
 
 
-def source() -> Source:
+def refusal() -> Refusal | None:
+    return cast(Refusal | None, st.session_state.get("refusal"))
+
+
+def forget_refusal() -> None:
+    st.session_state.pop("refusal", None)
+
+
+def table() -> Source:
+    """The chosen table as this visitor has it, without the test file."""
     name, own = settings().dataset, upload()
     if own and own.key == name:
         return own
-    return bundled(name if name in DATASETS else Settings().dataset)
+    name = name if name in DATASETS else Settings().dataset
+    return _copies().get(name) or bundled(name)
+
+
+def revise(new: Source) -> None:
+    """Put another reading or an edit in the chosen table's place, keeping the settings that fit."""
+    old, now = table(), settings()
+    if new.file:
+        st.session_state["upload"] = new
+    else:
+        _copies()[new.key] = new
+    target = now.target or old.target
+    if target not in new.frame.columns:
+        change(target=None, task=None, features=None, node=())
+        return
+    if column_type(new.frame[target]) != column_type(old.frame[target]):
+        change(task=None)
+    if now.features and not new.frame.columns.equals(old.frame.columns):
+        dropped = {*old.frame.columns} - {*now.features}
+        change(features=tuple(name for name in new.frame.columns if name not in dropped) or None)
+
+
+def _copies() -> dict[str, Source]:
+    """This visitor's own versions of bundled tables."""
+    return cast(dict[str, Source], st.session_state.setdefault("copies", {}))
+
+
+def set_test_file(file: File | None, note: str = "") -> None:
+    """`note` says why there is none, and is shown until the settings change."""
+    st.session_state["test_file"] = file
+    st.session_state["test_note"] = note, settings()
+    st.session_state.pop("tested", None)
+
+
+def test_note() -> str:
+    note, said_at = st.session_state.get("test_note", ("", None))
+    return str(note) if said_at == settings() else ""
+
+
+def source() -> Source:
+    plain, file = table(), st.session_state.get("test_file")
+    if file is None:
+        return plain
+    if st.session_state.get("tested", (None,))[0] is not plain:
+        st.session_state["tested"] = plain, plain.tested_on(file)
+    return cast(Source, st.session_state["tested"][1])
 
 
 def bind(key: str, value: Any, on_change: Callable[[Any], None] | None = None) -> dict[str, Any]:

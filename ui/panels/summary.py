@@ -66,7 +66,9 @@ def data_notes(experiment: Experiment) -> None:
     plan, notes = experiment.plan, []
     if count := experiment.n_without_target:
         notes.append(f'Dropped: {counted(count, "row")} with no value for "{plan.target}".')
-    if rare := experiment.untested_classes:
+    if file := plan.source.test_file:
+        notes.append(f"Tested on {file.name}, and trained on the whole table.")
+    elif rare := experiment.untested_classes:
         notes.append(f"Too rare to test, so kept wholly in training: {_some(rare)}.")
     with st.container(gap="xsmall"):
         if left_out := plan.left_out:

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from dtree.errors import DataError
 from dtree.plots.text import counted
 from dtree.table.datasets import DATASETS
 from dtree.table.limits import LIMITS_SENTENCE
 from ui import state
 from ui.plan import Plan
-from ui.sources import uploaded
+from ui.sources import File
 from ui.text import say
 
 _FORMATS = "CSV, TSV, text, Excel, ARFF, Orange .tab or Parquet, zipped or not."
@@ -21,6 +20,7 @@ def source_controls(plan: Plan) -> None:
 
     def pick(key: str) -> None:
         if key in titles:  # A browser that lags may still name the upload before this one.
+            state.forget_refusal()
             state.change(dataset=key)
 
     st.selectbox(
@@ -37,8 +37,9 @@ def source_controls(plan: Plan) -> None:
         help=f"{_FORMATS} {LIMITS_SENTENCE} No other visitor can see it.",
     )
     with st.container():
-        if problem := st.session_state.get("file_problem"):
-            say(problem, "problem", lead="That file was not loaded.")
+        if refusal := state.refusal():
+            say(refusal.reason, "problem", lead="That file was not loaded.")
+            say("On the Data page you can say how to read it.", "caption")
         else:
             say(LIMITS_SENTENCE, "caption")
         if notes := plan.source.notes:
@@ -48,15 +49,11 @@ def source_controls(plan: Plan) -> None:
 
 
 def _take_file() -> None:
-    st.session_state.pop("file_problem", None)
+    state.forget_refusal()
     # The widget is also empty between two files, and the second may be refused.
-    if (file := st.session_state["file"]) is None:
-        return
-    try:
+    if (file := st.session_state["file"]) is not None:
         with st.spinner("Reading the file"):
-            state.set_upload(uploaded(file.getvalue(), file.name))
-    except DataError as error:
-        st.session_state["file_problem"] = str(error)
+            state.load(File(file.getvalue(), file.name))
 
 
 def column_controls(plan: Plan) -> None:
@@ -88,7 +85,22 @@ def column_controls(plan: Plan) -> None:
 
 def hold_out_controls(plan: Plan) -> None:
     share, seed = st.columns([3, 2])
-    share.slider(
+    with share:
+        if file := plan.source.test_file:
+            say(f"{file.name}. No rows are held out.", "note", lead="Test file:")
+        else:
+            _test_share(plan)
+    seed.number_input(
+        "Seed",
+        0,
+        2**31 - 1,
+        help="Fixes which rows are held out, and every other random choice.",
+        **state.bind("seed", plan.settings.seed),
+    )
+
+
+def _test_share(plan: Plan) -> None:
+    st.slider(
         "Test share",
         0,
         90,
@@ -100,11 +112,4 @@ def hold_out_controls(plan: Plan) -> None:
             round(plan.settings.test_share * 100),
             lambda percent: state.change(test_share=percent / 100),
         ),
-    )
-    seed.number_input(
-        "Seed",
-        0,
-        2**31 - 1,
-        help="Fixes which rows are held out, and every other random choice.",
-        **state.bind("seed", plan.settings.seed),
     )
