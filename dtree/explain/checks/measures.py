@@ -1,0 +1,103 @@
+"""The figures behind the checks."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from dtree.arrays import Array
+from dtree.criteria.entropy import x_log_x
+from dtree.explain.ranking import rank
+from dtree.learners.cart import CARTClassifier, CARTRegressor
+from dtree.table.examples import Examples
+from dtree.table.schema import Task
+from dtree.table.scores import score_of
+
+SAMPLE_ROWS = 50_000
+SAMPLE_CELLS = 1_000_000
+REGRESSION_LEAVES = 32
+ROWS_PER_VALUE = 5  # with fewer, a column could fit the target by memorising it
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    """Rows that agree in every feature but not in the target."""
+
+    n_groups: int
+    n_rows: int
+    ceiling: float  # the best accuracy or R² that any model can have on the whole table
+    example: tuple[int, ...]  # the positions of two such rows
+
+
+def conflicts(X: pd.DataFrame, y: pd.Series, task: Task) -> Conflicts:
+    rows, group = np.arange(len(X)), np.zeros(len(X), np.int64)
+    for _, column in X.items():
+        codes, values = column.iloc[rows].factorize()
+        group = pd.factorize(group * (len(values) + 1) + codes + 1)[0]
+        # A row that is already alone stays so, and most are after a few columns.
+        shared = np.bincount(group)[group] > 1
+        rows, group = rows[shared], group[shared]
+        if not len(rows):
+            break
+    target = y.iloc[rows].reset_index(drop=True)
+    mixed = (target.groupby(group).transform("nunique") > 1).to_numpy()
+    if not mixed.any():
+        return Conflicts(0, 0, 1.0, ())
+    rows, group, target = rows[mixed], group[mixed], target[mixed]
+    if task == "classification":
+        sizes = target.groupby([group, target.factorize()[0]]).size()
+        lost = (len(rows) - sizes.groupby(level=0).max().sum()) / len(y)
+    else:
+        misses = target - target.groupby(group).transform("mean")
+        lost = (misses**2).sum() / ((y - y.mean()) ** 2).sum()
+    twin = rows[(group == group[0]) & (target != target.iloc[0]).to_numpy()][0]
+    return Conflicts(len(np.unique(group)), len(rows), float(1 - lost), (int(rows[0]), int(twin)))
+
+
+def is_constant(column: pd.Series) -> bool:
+    """One value in every row, or blank in every row. A blank among values can tell rows apart."""
+    return all(part.nunique(dropna=False) <= 1 for part in (column.iloc[:50], column))
+
+
+def sample(X: pd.DataFrame, y: pd.Series, task: Task, as_categories: list[str]) -> Examples:
+    """The rows encoded: all of them, or a fixed random sample of a large table."""
+    size = min(SAMPLE_ROWS, SAMPLE_CELLS // X.shape[1])
+    if len(X) > size:
+        rows = np.sort(np.random.default_rng(0).choice(len(X), size, replace=False))
+        X, y = X.iloc[rows], y.iloc[rows]
+    X = X.astype(dict.fromkeys(as_categories, object)) if as_categories else X
+    y = y.astype("category") if task == "classification" else y
+    return Examples.learn(X, y, task, categorical_features=as_categories)
+
+
+def gains(data: Examples) -> pd.DataFrame:
+    """Best first: each feature's information gain, or the share of variance that it removes."""
+    if data.schema.classes:
+        return rank(data, "entropy")
+    table = rank(data, "squared_error")
+    return table.assign(score=table["score"] / (data.y.var() or 1))
+
+
+def branch_sizes(data: Examples, name: str, threshold: float) -> Array:
+    """Of a split at the threshold or, if that is NaN, by category. Blanks count as a branch."""
+    values = data.X[:, data.schema.names.index(name)]
+    branch = values if np.isnan(threshold) else np.where(np.isnan(values), -1, values > threshold)
+    return np.unique(branch, return_counts=True)[1]
+
+
+def split_information(sizes: Array) -> float:
+    return float(0 - x_log_x(sizes / sizes.sum()).sum())
+
+
+def score_alone(data: Examples, name: str) -> float | None:
+    """The accuracy or R² of a small tree on one feature. None where it could just memorise."""
+    position = data.schema.names.index(name)
+    feature, X = data.schema.features[position], data.X[:, [position]]
+    most_leaves = len(data) // ROWS_PER_VALUE
+    leaves = min(2 * len(data.schema.classes) or REGRESSION_LEAVES, most_leaves)
+    if leaves < 2 or (feature.is_nominal and len(np.unique(X)) > most_leaves):
+        return None
+    alone = replace(data, schema=replace(data.schema, features=(feature,)), X=X)
+    model = (CARTClassifier if data.schema.classes else CARTRegressor)(max_leaf_nodes=leaves)
+    predicted = model.fit_grown(model.grow(alone, None, None)).predictions(X)
+    return score_of(alone, predicted)

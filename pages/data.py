@@ -1,0 +1,45 @@
+"""Data: was my table read right, and could anything in it mislead a tree?"""
+
+import streamlit as st
+
+from ui import shell
+from ui.data import checks, columns, editor, more_data, reading
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.plan import Plan
+from ui.text import say
+
+
+def overview(plan: Plan) -> None:
+    table, findings = st.columns([62, 38], gap="medium")
+    with table, plain_errors():
+        columns.preview(plan)
+        columns.distributions(plan)
+    with findings, plain_errors():
+        checks.findings(plan)
+
+
+def layout(plan: Plan, experiment: Experiment | None, why_no_tree: str = "") -> None:
+    say("See how your table was read, find what could mislead a tree, and mend it.", lead="Data.")
+    with st.container():  # What comes and goes here must not shift the tabs.
+        reading.rescue()
+        if why_no_tree:
+            say(why_no_tree, "problem", lead="No tree yet.")
+    panels = {
+        "Columns and checks": lambda: overview(plan),
+        "How it was read": lambda: reading.account(plan),
+        "Edit cells": lambda: editor.editor(plan, experiment),
+        "Test file": lambda: more_data.separate_test(plan, experiment),
+        "Paste a table": more_data.paste,
+    }
+    tabs = st.tabs(list(panels), key="data_tab", on_change="rerun")
+    for tab, panel in zip(tabs, panels.values(), strict=True):
+        if tab.open:
+            with tab, plain_errors():
+                panel()
+
+
+shell.show(
+    lambda experiment: layout(experiment.plan, experiment),
+    without_tree=lambda plan, why: layout(plan, None, why),
+)

@@ -1,0 +1,98 @@
+"""The first rows of the table, and a chart of each column."""
+
+import pandas as pd
+import streamlit as st
+
+from dtree.explain.profile import Target, profile
+from dtree.plots.distribution import distribution_figure
+from dtree.plots.palette import class_colour
+from dtree.plots.text import counted, escape_xml, format_percent, shorten
+from ui.plan import Plan
+from ui.text import say
+
+PREVIEW_ROWS = 1_000
+PREVIEW_COLUMNS = 60
+CHARTS_ACROSS = 3
+CHARTS_PER_PAGE = 12
+MOST_CLASSES_NAMED = 12
+
+
+def page_of(names: list[str], size: int, key: str) -> list[str]:
+    """The columns on the page that the visitor picks, if there is more than one page."""
+    if len(names) <= size:
+        return names
+
+    def title(start: int) -> str:
+        end = min(start + size, len(names))
+        ends = " … ".join(dict.fromkeys(shorten(names[i], 18) for i in (start, end - 1)))
+        return f"Columns {start + 1:,} to {end:,} of {len(names):,}: {ends}"
+
+    starts = range(0, len(names), size)
+    start = st.selectbox(
+        "Columns", starts, format_func=title, key=key, label_visibility="collapsed"
+    )
+    return names[start : start + size]
+
+
+def show_rows(frame: pd.DataFrame, key: str, height: int) -> None:
+    rows = frame[page_of(list(frame.columns), PREVIEW_COLUMNS, key)].head(PREVIEW_ROWS)
+    # A category column would be sent with all its labels, even those of a million IDs.
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category").columns, "str"))
+    rows.index = pd.RangeIndex(1, len(rows) + 1, name="row")
+    st.dataframe(rows, height=height, row_height=28, placeholder="")
+
+
+def preview(plan: Plan) -> None:
+    frame = plan.source.frame
+    size = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"
+    shown = f" (the first {PREVIEW_ROWS:,} rows are shown)" * (len(frame) > PREVIEW_ROWS)
+    say(f"{plan.source.title}: {size}{shown}", "heading")
+    show_rows(frame, "preview_page", height=180)
+
+
+def distributions(plan: Plan) -> None:
+    frame, cache, key = plan.source.frame, plan.source.cache, (plan.source.key, plan.target)
+    target = cache.get(("target", key, plan.task), lambda: Target.of(frame[plan.target], plan.task))
+    say("What each column holds", "heading")
+    _legend(target)
+    others = [name for name in frame.columns if name != plan.target]
+    names = page_of([plan.target, *others], CHARTS_PER_PAGE, "chart_page")
+    for start in range(0, len(names), CHARTS_ACROSS):
+        for place, (cell, name) in enumerate(
+            zip(st.columns(CHARTS_ACROSS), names[start:], strict=False), start
+        ):
+            with cell:
+                _column(plan, name, target, place)
+
+
+def _column(plan: Plan, name: str, target: Target | None, place: int) -> None:
+    source = plan.source
+    key = "profile", source.key, plan.target, plan.task, name
+    found = source.cache.get(key, lambda: profile(source.frame[name], target))
+    missing = f"{format_percent(found.share_missing)} missing"
+    role = " · target" if name == plan.target else "" if name in plan.features else " · left out"
+    say("", lead=shorten(name, 22))
+    say(f"{found.feature.kind} · {missing}{role}", "caption")
+    st.plotly_chart(
+        distribution_figure(found, target),
+        key=f"distribution_{place}",
+        height=160,
+        config={"displayModeBar": False},
+    )
+
+
+def _legend(target: Target | None) -> None:
+    if target is None:
+        say("Bars count the rows.", "caption")
+    elif not target.classes:
+        text = f'Bars count the rows. Orange dots are the mean of "{target.name}" (right scale): '
+        say(text + "the more they rise or fall, the more the column tells.", "caption")
+    else:
+        say("Bars count the rows, by class. Where colours part, a tree can split.", "caption")
+        keys = [
+            f'<span style="color: {class_colour(k)}">■</span>&nbsp;{escape_xml(shorten(name, 30))}'
+            for k, name in enumerate(target.classes[:MOST_CLASSES_NAMED])
+        ]
+        more = ["…"] * (len(target.classes) > MOST_CLASSES_NAMED)
+        title = f"<b>{escape_xml(shorten(target.name, 30))}:</b>"
+        st.html(f'<div class="dt-body">{" &ensp; ".join([title, *keys, *more])}</div>')

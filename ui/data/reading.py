@@ -1,0 +1,185 @@
+"""How the table was read, with a control to overrule each guess."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dtree.errors import DataError
+from dtree.plots.text import shorten
+from dtree.table.edits import column_type
+from dtree.table.read import COLUMN_TYPES, Reading, ReadOptions
+from ui import state
+from ui.data.columns import page_of, show_rows
+from ui.plan import Plan
+from ui.sources import DETECT, Source
+from ui.text import say
+
+TYPES_ACROSS = 6
+TYPES_PER_PAGE = 18
+RAW_CHARACTERS = 600
+_AUTO = "Detect"
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc-kr", "cp1252", "cp1251")
+
+Change = Callable[[dict[str, Any]], None]
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    names: dict[Any, str]
+    can_type: bool = False
+
+
+_CHOICES = {
+    "header": Choice("First row", {True: "column names", False: "data"}),
+    "separator": Choice(
+        "Separator", {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "|"}, True
+    ),
+    "encoding": Choice("Encoding", {name: name for name in _ENCODINGS}, True),
+    "decimal": Choice("Decimal mark", {".": "point (1.5)", ",": "comma (1,5)"}),
+    "day_first": Choice("Dates such as 03/04", {True: "day first", False: "month first"}),
+}
+
+
+def account(plan: Plan) -> None:
+    source = plan.source
+    kind = f"read as {source.reading.format}" if source.reading else "bundled with dtree"
+    say(f"{source.title}, {kind}", "heading")
+    with st.container():
+        if problem := st.session_state.pop("override_problem", None):
+            say(problem, "problem", lead="That did not work, so nothing was changed.")
+    if source.unedited:
+        say("Reading the table again would lose your edits. Undo them first.", "note")
+        st.button("Undo all edits", on_click=state.revise, args=(source.unedited,))
+        return
+    if source.reading:
+        say("dtree worked these out from the file. Change any that is wrong.", "caption")
+        _controls("read", source.read_options, source.reading, _override)
+    else:
+        say("For your own file, the separator, encoding and more can be set here.", "caption")
+    say("Column types", "heading")
+    say(
+        "A number or a date is split at a threshold, a category by its values. Codes, such as "
+        "postcodes, are better as categories.",
+        "caption",
+    )
+    _types(source)
+    if source.read_options != DETECT:
+        st.button("Detect everything again", "detect", on_click=_override, args=(vars(DETECT),))
+    if source.reading:
+        say("What the reader noticed", "heading")
+        with st.container(height=200 if len(source.notes) > 6 else "content", border=False):
+            for note in source.notes or ("Nothing was skipped, merged or reinterpreted.",):
+                say(note, "note")
+    say("The result", "heading")
+    show_rows(source.frame, "result_page", height=240)
+
+
+def rescue() -> None:
+    """Another try at a refused file, while the last table stays in use."""
+    if (refusal := state.refusal()) is None:
+        return
+    file, options = refusal.file, refusal.options
+
+    def retry(values: dict[str, Any]) -> None:
+        try:
+            state.load(file, replace(options, **values))
+        except DataError as error:  # the option itself is invalid
+            st.session_state["refusal"] = replace(refusal, reason=str(error))
+
+    if st.session_state.get("refused_reading", (None,))[0] is not refusal:
+        reading = None
+        with suppress(DataError):  # It may be a table, but one that gives no tree.
+            reading = file.read(options)
+        st.session_state["refused_reading"] = refusal, reading
+    with st.container(border=True):
+        say(refusal.reason, "problem", lead=f"{file.name} was not loaded.")
+        say("If dtree guessed wrongly, say how to read it. Each change tries again.", "caption")
+        _controls("rescue", options, st.session_state["refused_reading"][1], retry)
+        start = file.content[:RAW_CHARACTERS]
+        text = start if isinstance(start, str) else start.decode(errors="replace")
+        if text.strip() and "\0" not in text:
+            say("It begins:", "caption")
+            st.code("\n".join(text.splitlines()[:4]), language=None)
+        st.button("Dismiss", "dismiss", on_click=state.forget_refusal)
+
+
+def _override(values: dict[str, Any]) -> None:
+    table = state.table()
+    if {"sheet", "header", "separator"} & set(values):  # These change what the columns are.
+        values = values | {"types": None}
+    try:
+        with st.spinner("Reading the table again"):
+            state.revise(table.reread(replace(table.read_options, **values)))
+    except DataError as error:
+        st.session_state["override_problem"] = str(error)
+
+
+def _controls(prefix: str, options: ReadOptions, reading: Reading | None, change: Change) -> None:
+    used, choices = reading.options if reading else DETECT, dict(_CHOICES)
+    if reading and prefix == "read":  # Offer only what this format has.
+        for name in ("header", "separator", "encoding"):
+            if getattr(used, name) is None:
+                del choices[name]
+    if reading is None or reading.sheets:
+        sheets = {name: name for name in reading.sheets} if reading else {}
+        choices = {"sheet": Choice("Sheet", sheets, can_type=not sheets), **choices}
+    row = st.container(horizontal=True)
+    for name, choice in choices.items():
+        with row:
+            _select(f"{prefix}_{name}", name, choice, options, used, change)
+    row.text_input(
+        "Also means missing",
+        placeholder=", ".join(used.missing or ()) or "such as -999, unknown",
+        help="Separate several by commas. A blank cell and ? are always missing.",
+        width=190,
+        **state.bind(
+            f"{prefix}_missing",
+            ", ".join(options.missing or ()),
+            lambda text: change({"missing": tuple(text.split(",")) if text.strip() else None}),
+        ),
+    )
+
+
+def _select(
+    key: str, name: str, choice: Choice, options: ReadOptions, used: ReadOptions, change: Change
+) -> None:
+    given, found = getattr(options, name), getattr(used, name)
+    values = {text: value for value, text in choice.names.items()}
+    if given is None:
+        shown = _AUTO if found is None else f"Detected: {choice.names.get(found, found)}"
+        values = {shown: None, **values}
+    else:
+        shown = choice.names.get(given, given)
+        values = {_AUTO: None, **values, shown: given}
+    st.selectbox(
+        choice.label,
+        list(values),
+        accept_new_options=choice.can_type,
+        width=215,
+        **state.bind(key, shown, lambda text: change({name: values.get(text, text)})),
+    )
+
+
+def _types(source: Source) -> None:
+    def retype(name: str, kind: str) -> None:
+        _override({"types": {**source.read_options.column_types, name: kind}})
+
+    names = page_of(list(source.frame.columns), TYPES_PER_PAGE, "type_page")
+    for start in range(0, len(names), TYPES_ACROSS):
+        cells = st.columns(TYPES_ACROSS, vertical_alignment="bottom")
+        for cell, name in zip(cells, names[start:], strict=False):
+            position = source.frame.columns.get_loc(name)
+            kind = column_type(source.frame[name])
+            with cell:
+                say("", lead=shorten(name, 30))
+                st.selectbox(
+                    f"Type of column {position + 1}",
+                    COLUMN_TYPES,
+                    label_visibility="collapsed",
+                    **state.bind(f"type_{position}", kind, partial(retype, name)),
+                )
