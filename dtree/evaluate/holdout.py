@@ -1,14 +1,17 @@
 """Training rows and test rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from dtree.arrays import Bools, Ints
 from dtree.errors import DataError
 from dtree.table.examples import Examples
+from dtree.table.roles import choose_columns
 from dtree.table.sampling import assign_folds, hold_out
+from dtree.table.schema import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,25 @@ class TrainTest:
 def train_test(data: Examples, test_share: float, seed: int) -> TrainTest:
     """A seeded hold-out with the same mix of classes on both sides."""
     return _divide(data, hold_out(data, test_share, seed))
+
+
+def split_table(
+    frame: pd.DataFrame,
+    target: str,
+    features: Sequence[str],
+    task: Task,
+    test_share: float,
+    seed: int,
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series, pd.Series]:
+    """X_train, X_test, y_train, y_test: `train_test` for a table's rows that have a target."""
+    chosen = choose_columns(frame, target, features, task)
+    X, y = chosen.X, chosen.y.astype("category") if task == "classification" else chosen.y
+    data = Examples.learn(X, y, task)
+    # As Categoricals, both parts know every category, even one that only the other holds.
+    for feature in (data.schema.features[position] for position in data.schema.nominal):
+        X[feature.name] = pd.Categorical(X[feature.name], categories=list(feature.categories))
+    held = hold_out(data, test_share, seed)
+    return X[~held], X[held], y[~held], y[held]
 
 
 def folds(data: Examples, n_folds: int, seed: int) -> Iterator[TrainTest]:

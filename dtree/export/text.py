@@ -1,17 +1,22 @@
-"""A fitted tree as indented text."""
+"""A fitted tree as indented text, as rules or as a nested dict."""
 
-from dtree.learners.single_tree import TreeEstimator
+from typing import Any
+
+from dtree.explain.rules import leaf_rules
+from dtree.export.kinds import tree_of
+from dtree.learners.estimator import Estimator
 from dtree.plots.text import format_size, format_weight, one_line
+from dtree.tree.conditions import OneOf
 from dtree.tree.tree import Node
 
 
-def export_text(model: TreeEstimator) -> str:
+def export_text(model: Estimator) -> str:
     """A line per branch. A leaf's line ends in its prediction and its training rows.
 
     outlook = sunny
     |   humidity = high: no (3 rows)
     """
-    tree, lines = model.tree, []
+    tree, lines = tree_of(model, "Text"), []
     for node in tree.walk():
         parts = [node.condition.describe(tree.schema)] if node.condition else []
         if node.is_leaf:
@@ -19,6 +24,35 @@ def export_text(model: TreeEstimator) -> str:
         if parts:
             lines.append("|   " * (node.depth - 1) + one_line(": ".join(parts)))
     return "\n".join(lines) + "\n"
+
+
+def export_rules(model: Estimator) -> str:
+    """An IF-THEN rule for each leaf, with its support and confidence."""
+    return "".join(f"{one_line(str(rule))}\n" for rule in leaf_rules(tree_of(model, "Rules")))
+
+
+def export_dict(model: Estimator) -> Any:
+    """{feature: {value: ...}}, as in the textbooks. A tree of one leaf is just its answer."""
+    tree = tree_of(model, "Dict")
+    schema = tree.schema
+    built: dict[int, Any] = {}
+    for node in map(tree.__getitem__, reversed(range(tree.n_nodes))):  # children first
+        subtree: Any
+        if question := node.question:
+            branches: dict[Any, Any] = {}
+            for branch, child in enumerate(node.children):
+                condition, key = question.condition(branch), question.answer(branch, schema)
+                if isinstance(condition, OneOf) and len(condition.codes) == 1:
+                    category = schema.features[condition.feature].categories[condition.codes[0]]
+                    key = key if condition.or_blank else category
+                # The category "a, b" and the group of a and b read alike.
+                branches[f"{key} ({branch + 1})" if key in branches else key] = built.pop(child.id)
+            subtree = {question.title(schema): branches}
+        else:
+            prediction = tree.prediction[node.id]
+            subtree = schema.classes[prediction] if schema.classes else float(prediction)
+        built[node.id] = subtree
+    return built[0]
 
 
 def _outcome(leaf: Node) -> str:

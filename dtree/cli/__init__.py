@@ -5,17 +5,21 @@ top-level one, which starts the app. A handler returns the exit status.
 """
 
 import argparse
+import os
+import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from dtree.cli import fit, gains, predict
 from dtree.errors import DataError
 from dtree.launch import LOCALHOST, LaunchError, launch
+from dtree.plots.text import one_line
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Bad input exits 2 with one line, without argparse's usage text."""
-        self.exit(2, f"{self.prog}: {message}\n")
+        self.exit(2, f"{self.prog}: {one_line(message)}\n")
 
 
 def _port(text: str) -> int:
@@ -29,7 +33,11 @@ def _start_app(arguments: argparse.Namespace) -> int:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="dtree", description="Explore decision trees in your browser.")
+    parser = _Parser(
+        prog="dtree",
+        description="Explore decision trees. With no command, start the app in your browser.",
+        epilog="Try: dtree gains weather. Each command has its own --help, with examples.",
+    )
     parser.add_argument(
         "--host",
         default=LOCALHOST,
@@ -39,6 +47,19 @@ def build_parser() -> argparse.ArgumentParser:
         "--port", type=_port, help="port to listen on (default: the first free one from 8501)"
     )
     parser.set_defaults(run=_start_app)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, command in (("gains", gains), ("fit", fit), ("predict", predict)):
+        subparser = commands.add_parser(
+            name,
+            help=command.__doc__,
+            description=command.__doc__,
+            epilog=f"examples:{command.EXAMPLES}",
+            usage=f"dtree {name} {command.USAGE} [options]",
+            prog=f"dtree {name}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
     return parser
 
 
@@ -47,6 +68,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except (DataError, LaunchError) as error:
         parser.error(str(error))
     return status

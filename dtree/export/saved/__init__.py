@@ -1,0 +1,70 @@
+"""Fitted models as versioned JSON. Loading runs no code from the file and trusts none of it."""
+
+import json
+import os
+from typing import IO, Any, NoReturn
+
+from dtree.errors import DataError
+from dtree.export import fields
+from dtree.export.files import read_file, write_file
+from dtree.export.saved.models import restore_model, store_model
+from dtree.learners.estimator import Estimator
+from dtree.table import limits
+
+FORMAT, VERSION = "dtree-model", 1
+_NOT_A_MODEL = "This is not a saved dtree model"
+
+
+def save(model: Estimator, path: str | os.PathLike[str]) -> None:
+    """Write a fitted model. If that fails, a file already there is left as it was."""
+    write_file(path, dumps(model).encode())
+
+
+def load(source: str | os.PathLike[str] | IO[bytes]) -> Any:
+    """The fitted model in a path or a binary file. Anything else raises DataError."""
+    if isinstance(source, str | os.PathLike):
+        return loads(read_file(source))
+    return loads(source.read(limits.MAX_BYTES + 1))
+
+
+def dumps(model: Estimator) -> str:
+    saved = {"format": FORMAT, "version": VERSION, **store_model(model)}
+    try:
+        text = json.dumps(saved, ensure_ascii=False, allow_nan=False) + "\n"
+        size = len(text.encode())
+    except ValueError as error:
+        raise DataError(f"The model cannot be saved: {error}.") from error
+    _check_size(size)
+    return text
+
+
+def loads(data: bytes | str) -> Any:
+    _check_size(len(data))
+    try:
+        saved = json.loads(data, parse_constant=_refuse)
+    except (ValueError, RecursionError) as error:
+        place = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise DataError(f"{_NOT_A_MODEL}: it is not valid JSON{place}.") from error
+    if type(saved) is not dict or saved.get("format") != FORMAT:
+        raise DataError(f'{_NOT_A_MODEL}: it lacks "format": "{FORMAT}".')
+    if (version := fields.whole(saved, "version", 1, 10**9)) > VERSION:
+        raise DataError(
+            f"This model was saved by a newer dtree, in format version {version}. "
+            f"This one reads up to version {VERSION}: upgrade dtree to load it."
+        )
+    try:
+        return restore_model(saved)
+    except DataError:
+        raise
+    except (ValueError, OverflowError) as error:  # a bad parameter, date, character or number
+        cause = ascii(str(error))[1:-1][:200].rstrip(".")
+        raise DataError(f"The model file is damaged: {cause}.") from error
+
+
+def _refuse(token: str) -> NoReturn:
+    raise ValueError(f"{token} is not JSON")
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MAX_BYTES:
+        raise DataError(f"A model file may be up to {limits.MAX_MEGABYTES} MB; this one is larger.")

@@ -1,0 +1,145 @@
+"""An estimator as JSON: its name, parameters and schema, and what it learnt."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from dtree.errors import DataError
+from dtree.export import fields
+from dtree.export.kinds import is_plain_tree
+from dtree.export.saved.trees import restore_tree, store_tree
+from dtree.learners import ALGORITHMS
+from dtree.learners.estimator import Estimator
+from dtree.learners.single_tree import TreeEstimator
+from dtree.table.limits import MAX_CLASSES
+from dtree.table.read import COLUMN_TYPES
+from dtree.table.schema import Feature, Schema, label
+
+Saved = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """How one family of estimators stores what it learnt. A new family is a line below."""
+
+    covers: Callable[[type[Estimator]], bool]
+    store: Callable[[Any], Saved]
+    restore: Callable[[Any, Saved, Schema], None]  # makes an unfitted estimator fitted
+
+
+def _store_one_tree(model: TreeEstimator) -> Saved:
+    return {"seed": int(model.seed_), "tree": store_tree(model.tree)}
+
+
+def _restore_one_tree(model: TreeEstimator, saved: Saved, schema: Schema) -> None:
+    tree = restore_tree(fields.get(saved, "tree", dict), schema)
+    model.adopt(tree, fields.whole(saved, "seed", 0, 2**63))
+
+
+MODEL_KINDS = [ModelKind(is_plain_tree, _store_one_tree, _restore_one_tree)]
+
+
+def store_model(model: Estimator) -> Saved:
+    name = type(model).__name__
+    estimator, kind = _savable().get(name, (None, None))
+    if estimator is not type(model) or kind is None:
+        raise DataError(f"The saved format cannot express a {name}.")
+    schema = _store_schema(model.schema)
+    params = {key: _store_param(value) for key, value in plain_params(model).items()}
+    return {"estimator": name, "params": params, "schema": schema, "fitted": kind.store(model)}
+
+
+def restore_model(saved: Saved) -> Estimator:
+    name = fields.get(saved, "estimator", str)
+    if name not in _savable():
+        raise DataError(f"The model is a {name[:60]!r}, which this version of dtree does not have.")
+    estimator, kind = _savable()[name]
+    params, model = fields.get(saved, "params", dict), estimator()
+    fields.require(set(params) <= set(model.get_params()), "it has an unknown parameter")
+    model.set_params(**{key: _restore_param(value) for key, value in params.items()})
+    model.check_params()
+    schema = _restore_schema(fields.get(saved, "schema", dict))
+    fields.require(schema.task == model.task, f"its classes do not suit a {name}")
+    kind.restore(model, fields.get(saved, "fitted", dict), schema)
+    return model
+
+
+def plain_params(model: Estimator) -> dict[str, Any]:
+    """The parameters in Python's own types. A RandomState becomes the seed that it gave."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.random.RandomState):
+            return getattr(model, "seed_", None)
+        if isinstance(value, dict):
+            return {fields.literal(key): plain(item) for key, item in value.items()}
+        if np.ndim(value):
+            return [fields.literal(item) for item in value]
+        return value.item() if isinstance(value, np.generic) else value
+
+    return {name: plain(value) for name, value in model.get_params().items()}
+
+
+def _savable() -> dict[str, tuple[type[Estimator], ModelKind]]:
+    return {
+        estimator.__name__: (estimator, kind)
+        for algorithm in ALGORITHMS.values()
+        for estimator in algorithm.estimators
+        for kind in MODEL_KINDS
+        if kind.covers(estimator)
+    }
+
+
+def _store_param(value: Any) -> Any:
+    if isinstance(value, dict):  # JSON's keys are always text, but classes need not be
+        return {"keys": list(value), "values": list(value.values())}
+    return {"infinite": True} if value == inf else value
+
+
+def _restore_param(saved: Any) -> Any:
+    if saved == {"infinite": True}:
+        return inf
+    if type(saved) is dict:
+        keys = _values(saved, "keys")
+        return dict(zip(keys, fields.numbers(saved, "values", len(keys)).tolist(), strict=True))
+    if type(saved) is list:
+        fields.require(dict not in map(type, saved), "a parameter holds the wrong type")
+        return [fields.restore_value(item) for item in saved]
+    return None if saved is None else fields.restore_value(saved)
+
+
+def _store_schema(schema: Schema) -> Saved:
+    features = [
+        {"name": f.name, "kind": f.kind, "categories": [*map(fields.store_value, f.categories)]}
+        for f in schema.features
+    ]
+    classes = [*map(fields.store_value, schema.classes)]
+    return {
+        "features": features,
+        "target": schema.target,
+        "classes": classes,
+        "named": schema.named,
+    }
+
+
+def _restore_schema(saved: Saved) -> Schema:
+    features = []
+    for entry in fields.list_of(saved, "features", dict):
+        kind, categories = fields.get(entry, "kind", str), _values(entry, "categories")
+        fields.require(kind in COLUMN_TYPES, "a column is of an unknown kind")
+        fields.require(kind == "category" or not categories, "an ordered column has categories")
+        features.append(Feature(fields.get(entry, "name", str), kind, categories))
+    target, named = fields.get(saved, "target", str), fields.get(saved, "named", bool)
+    schema = Schema(tuple(features), target, _values(saved, "classes"), named)
+    fields.require(features, "it has no features")
+    fields.require(len(set(schema.names)) == len(features), "two features have the same name")
+    fields.require(len(schema.classes) <= MAX_CLASSES, f"it has over {MAX_CLASSES} classes")
+    return schema
+
+
+def _values(saved: Saved, key: str) -> tuple[Any, ...]:
+    values = tuple(map(fields.restore_value, fields.get(saved, key, list)))
+    fields.require(len(set(map(label, values))) == len(values), f'"{key}" repeats a value')
+    return values

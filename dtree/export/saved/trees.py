@@ -1,0 +1,89 @@
+"""A Tree as JSON: a list for each property of its nodes, in breadth-first order."""
+
+from typing import Any
+
+import numpy as np
+
+from dtree.errors import DataError
+from dtree.export import fields
+from dtree.export.kinds import QUESTION_KINDS, kind_of
+from dtree.table.schema import Schema
+from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, Question
+from dtree.tree.reasons import Reason
+from dtree.tree.splits import Splits
+from dtree.tree.tree import Stats, Tree
+
+_BLANKS = {NO_BRANCH: "stop", BLEND: "blend", HEAVIEST: "heaviest"}
+_MAX_AMOUNT = 1e120  # above any weight or target that fitting accepts, and far from overflow
+
+
+def store_tree(tree: Tree) -> dict[str, Any]:
+    return {
+        "criterion": tree.criterion,
+        "questions": [_store_question(tree.splits.question(n)) for n in range(tree.n_nodes)],
+        "reason": [Reason(reason).name for reason in tree.reason],
+        "n_rows": tree.stats.n_rows.astype(np.int64).tolist(),
+        "weight": tree.stats.weight.tolist(),
+        "value": tree.stats.value.ravel().tolist(),
+        "impurity": tree.stats.impurity.tolist(),
+        "gain": tree.splits.gain.tolist(),
+        "score": tree.splits.score.tolist(),
+    }
+
+
+def restore_tree(saved: dict[str, Any], schema: Schema) -> Tree:
+    questions = [_restore_question(q, schema) for q in fields.get(saved, "questions", list)]
+    splits, n = Splits.of(questions), len(questions)
+    # Each node must have been promised a place by a node before it, and every place be taken.
+    places = 1 + splits.n_branches.cumsum()
+    is_tree = n and places[-1] == n and (places[:-1] > np.arange(1, n)).all()
+    fields.require(is_tree, "its nodes do not form a tree")
+    splits.gain[:] = fields.numbers(saved, "gain", n)
+    splits.score[:] = fields.numbers(saved, "score", n)
+    names = fields.list_of(saved, "reason", str)
+    known = len(names) == n and set(names) <= set(Reason.__members__)
+    fields.require(known, "a node's reason is missing or unknown")
+    reason = np.array([Reason[name] for name in names], dtype=np.int64)
+    criterion = fields.get(saved, "criterion", str)
+    tree = Tree(schema, splits, _restore_stats(saved, n, schema), reason, criterion)
+    weight, inner = tree.stats.weight, ~tree.is_leaf
+    fields.require(weight[0] > 0 and weight[inner].all(), "the root or a question has no rows")
+    # Loosely, because tiny fractions of rows are dropped on the way down.
+    adds_up = np.allclose(tree.sum_children(weight)[inner], weight[inner], rtol=0.01, atol=0)
+    fields.require(adds_up, "a node's branches do not add up to its weight")
+    return tree
+
+
+def _restore_stats(saved: dict[str, Any], n: int, schema: Schema) -> Stats:
+    fields.list_of(saved, "n_rows", int)
+    n_rows = fields.numbers(saved, "n_rows", n, 0, 2**53).astype(np.int64)
+    weight = fields.numbers(saved, "weight", n, 0, _MAX_AMOUNT)
+    width, low = (len(schema.classes), 0) if schema.classes else (1, -_MAX_AMOUNT)
+    value = fields.numbers(saved, "value", n * width, low, _MAX_AMOUNT).reshape(n, width)
+    adds_up = not schema.classes or np.allclose(value.sum(axis=1), weight, rtol=1e-6, atol=0)
+    fields.require(adds_up, "a node's classes do not add up to its weight")
+    return Stats(n_rows, weight, value, fields.numbers(saved, "impurity", n))
+
+
+def _store_question(question: Question | None) -> dict[str, Any] | None:
+    if question is None:
+        return None
+    kind, blank = kind_of(question), int(question.blank)
+    shared = {"kind": kind.name, "feature": int(question.feature)}
+    return {**shared, **kind.store(question), "blank": _BLANKS.get(blank, blank)}
+
+
+def _restore_question(saved: Any, schema: Schema) -> Question | None:
+    if saved is None:
+        return None
+    name = fields.get(saved, "kind", str)
+    kind = next((kind for kind in QUESTION_KINDS.values() if kind.name == name), None)
+    if kind is None:
+        raise DataError(f"The model has {name[:60]!r} tests, which this version of dtree lacks.")
+    feature = fields.whole(saved, "feature", 0, len(schema.features) - 1)
+    blank = next((code for code, word in _BLANKS.items() if word == saved.get("blank")), None)
+    blank = fields.whole(saved, "blank", 0, 2**31) if blank is None else blank
+    question: Question = kind.restore(saved, feature, blank, schema)
+    fields.require(question.n_branches >= 2, "a question has fewer than two branches")
+    fields.require(blank < question.n_branches, "blanks go to a branch that is not there")
+    return question

@@ -1,0 +1,132 @@
+import io
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from tables import assert_same_tree, random_table
+
+import dtree
+from dtree.export.picture import export_picture
+from dtree.export.saved import dumps, loads
+from dtree.export.text import export_rules
+from dtree.prune import PRUNERS
+from dtree.table import limits
+
+VERSION_1 = Path(__file__).with_name("version_1.json")
+ROWS = pd.DataFrame(
+    [
+        ("red", "s", 1.0, None),
+        ("green", "m", 9.0, None),
+        ("blue", "m", None, None),
+        ("blue", "l", None, "2024-03-01"),
+        ("blue", "l", None, "2024-03-02"),
+        (None, "s", 9.0, None),
+        ("pink", "s", 1.0, None),
+    ],
+    columns=["colour", "size", "x", "when"],
+)
+
+
+def test_a_version_1_file_still_predicts_the_same():
+    model = dtree.load(VERSION_1)
+    assert model.predict(ROWS).tolist() == ["no", "yes", "no", "no", "yes", "yes", "no"]
+    shares = [0, 1, 0, 0, 1, 0.5 * 1 + 0.5 * 0.5, 5 / 12]
+    assert model.predict_proba(ROWS)[:, 1] == pytest.approx(shares)
+
+
+def test_everything_survives(awkward, tmp_path):
+    model, X = awkward
+    dtree.save(model, tmp_path / "m.json")
+    loaded = dtree.load(io.BytesIO((tmp_path / "m.json").read_bytes()))
+    assert_same_tree(model.tree, loaded.tree)
+    assert (repr(loaded), loaded.seed_) == (repr(model), model.seed_)
+    assert repr(loaded.schema) == repr(model.schema)
+    assert repr(loaded.predict(X)) == repr(model.predict(X))
+    assert dumps(loaded) == dumps(model)
+
+
+@pytest.mark.parametrize("pruning", PRUNERS)
+@pytest.mark.parametrize("kind", [dtree.C45Classifier, dtree.CARTClassifier, dtree.ID3Classifier])
+def test_pruned_and_weighted_trees_load(kind, pruning):
+    for seed in range(5):
+        X, y = random_table(seed, 150, 3, blanks=0.25)
+        model = kind(pruning=pruning, class_weight={"k00": 2.5}, max_depth=np.int64(9))
+        model.fit(X, y, np.random.default_rng(seed).integers(4, size=150) / 3)
+        loaded = loads(dumps(model))
+        assert loaded.get_params() == model.get_params()
+        assert (loaded.predict_proba(X) == model.predict_proba(X)).all()
+
+
+def test_a_deep_tree_loads(deep):
+    model, X = deep
+    assert (loads(dumps(model)).predict(X) == model.predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"\x80\x04pickle", "not valid JSON"),
+        ("[" * 200_000, "not valid JSON"),
+        ('{"format": "dtree-model", "version": NaN}', "not valid JSON"),
+        ("[]", "not a saved dtree model"),
+        ('{"format": "dtree-model", "version": 2}', "newer dtree, in format version 2"),
+    ],
+    ids=range(5),
+)
+def test_other_files_are_refused(data, message):
+    with pytest.raises(dtree.DataError, match=message):
+        loads(data)
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    with pytest.raises(dtree.DataError, match="up to 200 MB"):
+        dtree.load(VERSION_1)
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "m.json").write_text("old")
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(dtree.DataError, match="No space"):
+        dtree.save(dtree.load(VERSION_1), path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_mutated_file_is_refused_or_works():
+    junk = [None, True, -1, 0, 1, 2, 7, 10**400, 1e308, -1e308, 1e-320, 0.5, "", "\ud800", "x"]
+    junk += ["stop", "blend", "date", "number", [], [[]], [0], {}, {"time": "NaT"}, {"date": 1}]
+    rng, accepted = random.Random(0), 0
+    for _ in range(1500):
+        saved = json.loads(VERSION_1.read_bytes())
+        places, waiting = [], [saved]
+        while waiting:
+            holder = waiting.pop()
+            for key in holder if isinstance(holder, dict) else range(len(holder)):
+                places.append((holder, key))
+                waiting += [holder[key]] * isinstance(holder[key], dict | list)
+        holder, key = rng.choice(places)
+        if rng.random() < 0.1:
+            del holder[key]
+        else:
+            holder[key] = rng.choice(junk)
+        try:
+            model = loads(json.dumps(saved))
+        except dtree.DataError as error:
+            assert "\n" not in str(error).encode().decode()
+            continue
+        accepted += 1
+        rows = pd.DataFrame({f.name: [None, *f.categories[:1]][-1:] for f in model.schema.features})
+        assert model.predict_proba(rows).sum() == pytest.approx(1)
+        compile(dtree.export_python(model), "tree.py", "exec")
+        for export in (dtree.export_text, dtree.export_sql, export_rules, dumps):
+            assert export(model).encode()
+        assert dtree.export_dict(model)
+        assert export_picture(model, "svg") and export_picture(model, "dot")
+    assert 50 < accepted < 750
