@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
@@ -38,13 +38,15 @@ def picture(
     opened: Sequence[Sequence[int]] = (),
     everything: bool = False,
     revealed: Sequence[Sequence[int]] = (),
+    ghosted: Sequence[tuple[int, ...]] = (),
+    marks: Mapping[tuple[int, ...], str] | None = None,
 ) -> Picture:
     """The tree folded to fit this many pixels, and then the stubs at the `opened` paths opened.
 
     `everything` unfolds it up to NODE_LIMIT nodes, whether they fit or not. The `revealed` paths
     are never folded away.
     """
-    needed = on_paths(tree, revealed)
+    needed = on_paths(tree, [*revealed, *((*path, 0) for path in ghosted), *(marks or {})])
     shown = unfold_all(tree, needed) if everything else _fold_to_fit(tree, width, height, needed)
     brief = everything or not _fits(lay_out(tree, shown, brief=False), width, height)
     for path in opened:
@@ -52,7 +54,7 @@ def picture(
     layout = lay_out(tree, shown, brief)
     scale = min(max(layout.scale(width, height), 0 if everything else MIN_SCALE), MAX_SCALE)
     layout, pitch = layout.spread(width / scale), layout.pitch(height / scale)
-    svg, legend = draw(layout, pitch), Colours(tree).legend()
+    svg, legend = draw(layout, pitch, ghosted, marks or {}), Colours(tree).legend()
     abridged = brief or len(shown) < tree.n_nodes
     return Picture(svg, layout.width, layout.height(pitch), legend, len(shown), abridged)
 

@@ -1,5 +1,6 @@
 """Draws a laid-out tree. Attributes give the light look; classes let a page restyle it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,7 +67,12 @@ def edge_width(node: Node) -> float:
     return _THINNEST + (_THICKEST - _THINNEST) * node.weight / node.tree[0].weight
 
 
-def draw(layout: Layout, pitch: float) -> str:
+def draw(
+    layout: Layout,
+    pitch: float,
+    ghosted: Sequence[tuple[int, ...]],
+    marks: Mapping[tuple[int, ...], str],
+) -> str:
     """A whole SVG file, with the legend under the tree."""
     tree, colours = layout.tree, Colours(layout.tree)
     edges, boxes = [], []
@@ -93,6 +99,12 @@ def draw(layout: Layout, pitch: float) -> str:
                 f'stroke-width="{width:.1f}" d="{curve}"/>'
             )
         boxes.append(_node(node, card, colours, layout.x[node_id], top(node.depth)))
+        if any(node.path[:-1][: len(path)] == path for path in ghosted) and node.id:
+            for parts in (edges, boxes):
+                parts[-1] = f'<g opacity="0.4" stroke-dasharray="5 4">{parts[-1]}</g>'
+        if mark := marks.get(node.path):
+            place = f'x="{layout.x[node_id]:.1f}" y="{top(node.depth) + CARD_HEIGHT + 12:.1f}"'
+            boxes.append(f'<text class="badge" {place}>{escape_xml(mark)}</text>')
     for node_id, stub in layout.stubs.items():
         x, y = layout.x[node_id], top(stub.node.depth) + CARD_HEIGHT + 3
         if stub.beside:

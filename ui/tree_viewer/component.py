@@ -1,6 +1,6 @@
 """The server's half of the viewer. It draws; the browser selects, moves and zooms."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -41,11 +41,14 @@ def tree_viewer(
     on_select: Callable[[NodePath], None] | None = None,
     height: str = "380px",
     lit: Sequence[NodePath] = (),
+    ghosted: Sequence[NodePath] = (),
+    marks: Mapping[NodePath, str] | None = None,
     cached: Cached | None = None,
 ) -> None:
     """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS.
 
-    The `lit` paths are lit in place of the selection, and never folded away. `cached` keeps the
+    The `lit` paths are lit in place of the selection, and never folded away. The branches below
+    the `ghosted` nodes are faint and dashed, and `marks` puts a badge on a node. `cached` keeps the
     drawings: pass `experiment.cached`, or they are kept for this visitor alone.
     """
     state, content = st.session_state.get(key) or {}, digest(tree)
@@ -58,7 +61,8 @@ def tree_viewer(
         if on_select and (click := st.session_state[key].get("click")):
             on_select(_parse(click["path"]))
 
-    view = content, room, opened, everything, tuple(lit)
+    badges = tuple((marks or {}).items())
+    view = content, room, opened, everything, tuple(lit), tuple(ghosted), badges
     cached = cached or st.session_state.setdefault("drawings", Cache(4 * MEGABYTE)).get
     data = {
         **cached(("drawing", view), lambda: _drawing(tree, *view)),
@@ -89,8 +93,11 @@ def _drawing(
     opened: tuple[str, ...],
     everything: bool,
     lit: tuple[NodePath, ...],
+    ghosted: tuple[NodePath, ...],
+    marks: tuple[tuple[NodePath, str], ...],
 ) -> Drawing:
-    drawn = picture(tree, room[0], room[1], [_parse(path) for path in opened], everything, lit)
+    paths = [_parse(path) for path in opened]
+    drawn = picture(tree, room[0], room[1], paths, everything, lit, ghosted, dict(marks))
     return {
         "picture": asdict(drawn),
         "lit": [_spell(tree.follow(path).path) for path in lit],
