@@ -18,6 +18,7 @@ from dtree.explain.plane import Plane
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
+from dtree.table.new_rows import read_new_rows
 from dtree.table.read import ReadOptions
 from dtree.table.roles import choose_columns
 from dtree.table.schema import Schema
@@ -204,7 +205,7 @@ def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
     if (file := plan.source.test_file) is None:
         return chosen.kept, train_test(data, plan.settings.test_share, plan.settings.seed), None
     try:
-        frame, test_rows, test = _read_test(file, data.schema)
+        frame, test_rows, test = _read_test(file, data.schema, plan.source.read_options)
     except DataError as error:
         raise UnfitTestFileError(
             f'The test file "{file.name}" was dropped, as it does not fit this table. {error}'
@@ -212,9 +213,14 @@ def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
     return chosen.kept, TrainTest(data, test, np.arange(len(data)), test_rows), frame
 
 
-def _read_test(file: File, schema: Schema) -> tuple[pd.DataFrame, Ints, Examples]:
-    frame = file.read(ReadOptions(types={f.name: f.kind for f in schema.features})).frame
-    if schema.target not in frame or frame[schema.target].isna().all():
+def _read_test(
+    file: File, schema: Schema, table: ReadOptions
+) -> tuple[pd.DataFrame, Ints, Examples]:
+    """Values are spelt as in the table, but the file's layout may be another."""
+    assert isinstance(file.content, bytes)
+    options = ReadOptions(decimal=table.decimal, day_first=table.day_first, missing=table.missing)
+    frame = read_new_rows(schema, file.content, file.name, options, with_target=True).frame
+    if frame[schema.target].isna().all():
         raise DataError(f'It has no values of the target "{schema.target}".')
     rows = np.flatnonzero(frame[schema.target].notna())
     return frame, rows, Examples.encode(schema, frame.iloc[rows], frame[schema.target].iloc[rows])

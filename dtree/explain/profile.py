@@ -1,6 +1,7 @@
 """How one column's values are spread, and how the target varies with them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -110,5 +111,5 @@ def _bars(feature: Feature, values: Floats) -> tuple[Ints, list[str], Floats | N
         width = np.ceil((high - low + 1) / N_RANGES)
         edges = low + width * np.arange((high - low) // width + 2)
     ends = [short_value(feature, edge, high - low) for edge in edges]
-    labels = [f"{start} to {end}" for start, end in zip(ends, ends[1:], strict=False)]
+    labels = [f"{start} to {end}" for start, end in pairwise(ends)]
     return np.searchsorted(edges[1:-1], values, side="right"), labels, edges

@@ -122,3 +122,13 @@ def test_a_test_file_stays_private_and_is_dropped_when_it_no_longer_fits(visitor
     assert SHARED.n_bytes == shared_bytes
     assert '"later.csv" was dropped' in visitor.set(dataset="wine").texts("problem")[0]
     assert visitor.widget("test_percent").value == 30
+
+
+@pytest.mark.parametrize("name", ["penguins", "diabetes"])
+def test_explore_draws_a_test_file_of_strangers(visitor, name):
+    rows = load_frame(name).head(6)
+    rows = rows.assign(**dict.fromkeys(rows.select_dtypes("category").columns, "new"))
+    give_test_file(visitor.set(dataset=name), rows.to_csv(index=False))
+    visitor.app.switch_page("pages/explore.py")
+    assert not visitor.open("settings", visitor.settings.changed(node=(1,))).texts("problem")
+    assert "Tested on later.csv" in visitor.text

@@ -111,3 +111,9 @@ def test_edits_keep_types_and_take_new_categories():
     assert edited["outlook"].iloc[[0, -2, -1]].tolist() == ["overcast", "fog", "fog"]
     assert pd.isna(edited["outlook"][1])
     assert (len(edited), edited["humidity"][0]) == (15, 70.5)
+
+
+def test_a_leak_is_found_among_many_regression_features():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 80))).add_prefix("x")
+    frame["y"] = -np.exp(frame["x61"])
+    assert checked(frame, "regression")["leak"].columns == ("x61",)

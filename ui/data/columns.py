@@ -52,6 +52,8 @@ def preview(plan: Plan) -> None:
 
 def distributions(plan: Plan) -> None:
     frame, cache, key = plan.source.frame, plan.source.cache, (plan.source.key, plan.target)
+    if frame.empty:
+        return
     target = cache.get(("target", key, plan.task), lambda: Target.of(frame[plan.target], plan.task))
     say("What each column holds", "heading")
     _legend(target)

@@ -42,12 +42,15 @@ def check_table(
     shown_ids = list(ids)[:MOST_SUSPECTS]
     honest = [name for name in features if name not in ids]
     data = measures.sample(frame[honest + shown_ids].iloc[chosen.kept], chosen.y, task, shown_ids)
-    gains = measures.gains(data)
-    best = [name for name in gains.index if name not in ids][:MOST_SUSPECTS]
+    gains = measures.gains(data, shown_ids)
+    filled = measures.blanks_as_values(data)
+    leak_gains = measures.gains(filled) if np.isnan(data.X).any() else gains
+    best = [name for name in gains.index if name not in ids][:1]
+    suspects = [name for name in leak_gains.index if name not in ids][:MOST_SUSPECTS]
     rows = f" Measured on {len(data):,} random rows." if len(data) < len(chosen.y) else ""
     return [
-        _ids(data, gains, tuple(ids), best[:1], rows),
-        _leak(data, best, rows),
+        _ids(data, gains, tuple(ids), best, rows),
+        _leak(filled, suspects, rows),
         constant_columns(frame),
         *([imbalance(chosen.y)] if task == "classification" else []),
         _conflicts(chosen, task),

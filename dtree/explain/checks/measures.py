@@ -1,5 +1,6 @@
 """The figures behind the checks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,8 @@ from dtree.table.scores import score_of
 SAMPLE_ROWS = 50_000
 SAMPLE_CELLS = 1_000_000
 REGRESSION_LEAVES = 32
+SHORTLIST = 30
+ROUGH_RANGES = 8
 ROWS_PER_VALUE = 5  # with fewer, a column could fit the target by memorising it
 
 
@@ -70,12 +73,43 @@ def sample(X: pd.DataFrame, y: pd.Series, task: Task, as_categories: list[str]) 
     return Examples.learn(X, y, task, categorical_features=as_categories)
 
 
-def gains(data: Examples) -> pd.DataFrame:
-    """Best first: each feature's information gain, or the share of variance that it removes."""
+def blanks_as_values(data: Examples) -> Examples:
+    """Each feature's blanks as one more value, above the rest: being blank can be the leak."""
+    features = tuple(
+        replace(feature, categories=(*feature.categories, "")) if feature.is_nominal else feature
+        for feature in data.schema.features
+    )
+    above = 2 * np.abs(np.nan_to_num(data.X)).max(axis=0) + 1
+    above[data.schema.nominal] = [len(features[i].categories) - 1 for i in data.schema.nominal]
+    X = np.where(np.isnan(data.X), above, data.X)
+    return replace(data, schema=replace(data.schema, features=features), X=X)
+
+
+def gains(data: Examples, wanted: Sequence[str] = ()) -> pd.DataFrame:
+    """Best first: each feature's information gain, or the share of variance that it removes.
+
+    Regression features are ranked one at a time, so only the likeliest and the `wanted` are.
+    """
     if data.schema.classes:
         return rank(data, "entropy")
-    table = rank(data, "squared_error")
+    features = data.schema.features
+    rough = [_rough_fit(data, position) for position in range(len(features))]
+    likeliest = np.argsort(rough)[::-1][:SHORTLIST].tolist()
+    kept = sorted({*likeliest, *map(data.schema.names.index, wanted)})
+    schema = replace(data.schema, features=tuple(features[position] for position in kept))
+    table = rank(replace(data, schema=schema, X=data.X[:, kept]), "squared_error")
     return table.assign(score=table["score"] / (data.y.var() or 1))
+
+
+def _rough_fit(data: Examples, position: int) -> float:
+    """The squared error that is removed by a mean for each category, or each of a few ranges."""
+    values = data.X[:, position]
+    if data.schema.features[position].is_nominal:
+        group = np.nan_to_num(values + 1).astype(np.int64)
+    else:
+        group = np.searchsorted(np.sort(values), values) * ROUGH_RANGES // len(values)
+    sums = np.bincount(group, data.y - data.y.mean())
+    return float((sums**2 / np.bincount(group).clip(1)).sum())
 
 
 def branch_sizes(data: Examples, name: str, threshold: float) -> Array:
