@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -113,13 +112,11 @@ def _match_columns(columns: list[str], names: list[str]) -> dict[str, str]:
 
 
 def _could_hold(feature: Feature, cell: object) -> bool:
-    if pd.isna(cell):  # type: ignore[call-overload]
+    if pd.isna(cell):
         return True
     if feature.is_nominal:
         return bool(match_spellings([label(cell)], feature.labels))
-    with suppress(IndexError):
-        return label(cell).lstrip("-+.$€£¥ ")[0].isdecimal()
-    return False
+    return label(cell).lstrip("-+.$€£¥ ")[:1].isdecimal()
 
 
 def _respell(column: pd.Series, feature: Feature, notes: list[str]) -> pd.Categorical:

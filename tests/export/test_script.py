@@ -3,11 +3,12 @@ from tables import random_table
 
 from dtree.export.saved import dumps
 from dtree.export.script import reproduce
-from dtree.table.read import ReadOptions
+from dtree.table.read import ReadOptions, read_table
+from ui.cache import MEGABYTE, Cache
 from ui.experiment import Experiment
 from ui.plan import Plan
 from ui.settings import Settings
-from ui.sources import bundled, uploaded
+from ui.sources import Source, bundled
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,8 @@ def test_the_script_rebuilds_the_apps_experiment(settings, tmp_path, capsys):
     X, y = random_table(1, 90, 3, blanks=0.1, levels=20)
     path = tmp_path / "it's.csv"
     X.assign(y=y.mask(y.index < 4)).to_csv(path, index=False, sep=";")
-    source = bundled(settings.dataset) if settings.dataset else uploaded(path.read_bytes(), "f")
+    upload = Source("file", "file", read_table(path), "y", Cache(MEGABYTE))
+    source = bundled(settings.dataset) if settings.dataset else upload
     plan = Plan.of(settings, source)
     experiment, names = Experiment.run(plan), {}
     script = reproduce(
