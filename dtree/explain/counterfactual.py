@@ -107,7 +107,8 @@ class _Search:
                         rank = new.n_changed, round(new.distance, 12), next(order)
                         heapq.heappush(heap, (*rank, new))
             elif self.is_wanted(decide(self.tree, np.atleast_2d(attempt.total)))[0]:
-                if self.works(found := self.row_of(attempt, tidy=True)):
+                found = self.row_of(attempt, tidy=True)
+                if self.works(found):
                     return found
         return None
 

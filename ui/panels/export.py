@@ -1,20 +1,155 @@
-"""The Export tab."""
+"""Taking a model away: as a picture, as words, as code or as a file."""
+
+import json
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from dtree.export.picture import export_graphviz
-from dtree.export.text import export_text
+from dtree.errors import DataError
+from dtree.export.picture import PICTURE_FORMATS, export_picture
+from dtree.export.predictions import to_csv_bytes
+from dtree.export.python import export_python
+from dtree.export.saved import dumps
+from dtree.export.sql import export_sql
+from dtree.export.text import export_dict, export_rules, export_text
+from dtree.learners.estimator import Estimator
+from dtree.plots.fold import NODE_LIMIT
+from ui.errors import plain_errors
 from ui.experiment import Experiment
+from ui.panels.script import TABLE_FILE, script
 from ui.text import say
+
+PREVIEW_CHARACTERS = 8_000
+_FOLDS = f" Past {NODE_LIMIT} nodes, the lightest branches are folded."
+
+
+@dataclass(frozen=True)
+class Format:
+    purpose: str
+    file_name: str
+    build: Callable[[Estimator], str | bytes]
+    language: str | None = None  # of the preview; bytes have none
+    mime: str = "text/plain"
+    companion: tuple[str, Callable[[], bytes]] | None = None  # a CSV file that it needs
+
+
+def _picture(kind: str, purpose: str) -> Format:
+    build = partial(export_picture, format=kind)
+    return Format(purpose + _FOLDS, f"tree.{kind}", build, mime=PICTURE_FORMATS[kind])
+
+
+def _nested(model: Estimator) -> str:
+    try:
+        return json.dumps(export_dict(model), indent=2, ensure_ascii=False, default=str) + "\n"
+    except RecursionError as error:
+        raise DataError("This tree is too deep to write as a nested dict.") from error
+
+
+FORMATS = {
+    "Rules": Format(
+        "An IF-THEN rule for each leaf, to read or to put in a report.", "rules.txt", export_rules
+    ),
+    "Text": Format("The tree as indented lines, to paste anywhere.", "tree.txt", export_text),
+    "SVG": _picture("svg", "A picture that stays sharp at any size, for slides and web pages."),
+    "PNG": _picture("png", "A picture that any program can open."),
+    "PDF": _picture("pdf", "A picture for printing and for LaTeX."),
+    "DOT": Format(
+        "The whole tree in Graphviz's language, to restyle the picture yourself.",
+        "tree.dot",
+        lambda model: export_picture(model, "dot").decode(),
+        "dot",
+    ),
+    "Nested dict": Format(
+        "The textbook form, {feature: {value: ...}}, to check your own code against.",
+        "nested.json",
+        _nested,
+        "json",
+    ),
+    "Python function": Format(
+        "A predict(row) function to put in your own program. It needs nothing installed.",
+        "predict.py",
+        export_python,
+        "python",
+    ),
+    "SQL": Format(
+        "A CASE expression that predicts inside a database: put it between SELECT and FROM.",
+        "tree.sql",
+        export_sql,
+        "sql",
+    ),
+    "JSON model": Format(
+        "The model itself, to load later on the Predict page or with dtree.load.",
+        "model.json",
+        dumps,
+        "json",
+        "application/json",
+    ),
+}
 
 
 def export(experiment: Experiment) -> None:
-    model = experiment.model
-    with st.container(horizontal=True):
-        st.download_button(
-            "Tree as text", lambda: export_text(model), "tree.txt", on_click="ignore"
-        )
-        st.download_button(
-            "Graphviz DOT", lambda: export_graphviz(model), "tree.dot", on_click="ignore"
-        )
-    say("For a picture, use the SVG and PNG buttons on the tree.", "caption")
+    """The Export tab: the model's formats, and the script that grows it again."""
+    source, companion = experiment.plan.source, None
+    purpose = "A few lines of Python that grow this very tree again with the dtree package."
+    if source.is_edited:
+        purpose += f" Your table is in no file yet, so save {TABLE_FILE} beside the script."
+        companion = TABLE_FILE, lambda: to_csv_bytes(source.frame)
+    elif source.file_name:
+        purpose += f' Run it in the folder that holds "{source.file_name}".'
+    if source.test_file:
+        purpose += " It leaves out your separate test file, so it prints no test score."
+    rebuild = Format(
+        purpose, "experiment.py", lambda _: script(experiment), "python", companion=companion
+    )
+    key = experiment.keys.model, source.title  # the script names the file
+    export_panel(
+        experiment.model,
+        lambda name, build: experiment.cached((name, key), build),
+        extra={"Script": rebuild},
+    )
+
+
+def export_panel(
+    model: Estimator,
+    cached: Callable[[Hashable, Callable[[], Any]], Any],
+    extra: Mapping[str, Format] | None = None,
+    key: str = "export",
+) -> None:
+    """Only the chosen format is built. `cached(name, build)` must be tied to this model."""
+    formats = {**FORMATS, **(extra or {})}
+    name = st.radio("Take this tree away as", list(formats), key=f"{key}_format", horizontal=True)
+    chosen = formats[name]
+    say(chosen.purpose, lead=f"{name}.")
+    with plain_errors():
+        with st.spinner("Preparing it"):
+            content = cached(("export", name), lambda: chosen.build(model))
+        with st.container(horizontal=True):
+            _download(key, chosen.file_name, lambda: content, chosen.mime)
+            if chosen.companion:
+                _download(key, *chosen.companion, "text/csv")
+        if isinstance(content, str):
+            _preview(content, chosen.language)
+
+
+def _download(key: str, name: str, content: Callable[[], str | bytes], mime: str) -> None:
+    st.download_button(
+        f"Download {name}",
+        content,
+        name,
+        mime,
+        key=f"{key}_{name}",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+def _preview(text: str, language: str | None) -> None:
+    if len(text) > PREVIEW_CHARACTERS:
+        say("This is only the start. The download has all of it.", "caption")
+    start = text[:PREVIEW_CHARACTERS]
+    is_long = start.count("\n") > 16 or len(start) > 2_000
+    st.code(start, language=language, height=380 if is_long else "content", wrap_lines=True)

@@ -1,0 +1,97 @@
+"""The Predict page, without a browser."""
+
+import html
+import re
+from datetime import date
+
+import pytest
+
+import dtree
+
+DAYS = "day,kind\n" + "".join(
+    f"2024-03-{d:02},{'late' if d > 14 else 'early'}\n" for d in range(1, 29)
+)
+
+
+@pytest.fixture
+def visitor(visit):
+    visitor = visit()
+    visitor.app.switch_page("pages/predict.py")
+    return visitor.run()
+
+
+def answer(visitor):
+    card = next(
+        e.proto.body for e in visitor.app.get("html") if 'class="dt-answer"' in e.proto.body
+    )
+    return html.unescape(re.search("</i>(.*)</strong>", card)[1])
+
+
+def give(visitor, key, name, text):
+    return visitor.set(**{key: (name, text.encode(), "text/plain")})
+
+
+def test_a_picked_row_has_its_true_answer_until_it_is_changed(visitor):
+    visitor.set(picked_row=1)
+    assert answer(visitor) == "setosa" and "✓ Right." in visitor.text
+    assert [visitor.widget(f"field_number_{i}").value for i in range(4)] == [5.1, 3.5, 1.4, 0.2]
+    visitor.click("apply_other")
+    assert answer(visitor) == "versicolor" and "true answer" not in visitor.text
+    assert answer(visitor.click("undo_change")) == "setosa"
+    assert "✗ Wrong." in visitor.click("next_miss").text
+
+
+def test_the_row_outlasts_a_knob_but_not_the_data(visitor):
+    visitor.set(field_number_0=9.9, algorithm="c45")
+    assert visitor.widget("field_number_0").value == 9.9
+    assert visitor.set(dataset="wine").widget("field_number_0").value != 9.9
+
+
+def test_blank_and_unseen_values_are_explained(visitor):
+    visitor.set(dataset="weather", algorithm="id3", field_category_0=None)
+    assert "a blend of 3 endings" in visitor.text
+    visitor.upload("colour,y\n" + "red,a\nblue,b\n" * 10)
+    assert "heavier branch" in visitor.set(algorithm="cart").click("all_blank").text
+
+
+def test_regression_moves_up_and_down(visitor):
+    start = float(answer(visitor.set(dataset="diabetes")))
+    assert float(answer(visitor.click("apply_up"))) > start
+    assert float(answer(visitor.click("undo_change").click("apply_down"))) < start
+
+
+def test_dates_are_dates(visitor):
+    visitor.upload(DAYS).set(test_percent=0, field_date_0=date(2024, 3, 2))
+    assert "day from 2024-03-02 to 2024-03-15" in visitor.text
+    assert visitor.click("apply_other").widget("field_date_0").value == date(2024, 3, 15)
+    assert answer(visitor) == "late"
+
+
+def test_with_many_features_only_those_in_use_are_unfolded(visitor):
+    def fields():
+        return sum(field.key.startswith("field_") for field in visitor.app.number_input)
+
+    visitor.set(dataset="breast_cancer")
+    assert 1 <= fields() <= 7  # a tree of depth 3 asks at most 7 questions
+    visitor.open("other_features")
+    assert fields() == 30
+
+
+def test_a_saved_model_answers_and_a_bad_one_changes_nothing(visitor, tmp_path):
+    dtree.save(dtree.ID3Classifier().fit(*dtree.load_dataset("weather")), tmp_path / "m.json")
+    give(visitor, "model_file", "m.json", (tmp_path / "m.json").read_text())
+    assert answer(visitor.set(field_category_0="overcast")) == "yes"
+    give(visitor, "model_file", "bad.json", '{"a": 1}')
+    assert visitor.texts("problem")[0].startswith("That model was not loaded.")
+    assert answer(visitor) == "yes"
+    assert answer(visitor.set(model_choice="current")) == "versicolor"
+
+
+def test_a_file_is_predicted_or_refused_plainly(visitor):
+    visitor.set(dataset="weather", algorithm="id3")
+    X, y = dtree.load_dataset("weather")
+    give(visitor, "new_rows", "new.csv", X.to_csv(index=False))
+    preview = visitor.app.dataframe[0].value
+    assert preview.iloc[:, 0].tolist() == y.tolist()
+    give(visitor, "new_rows", "other.csv", "a,b\n1,2\n3,4\n")
+    assert "outlook" in visitor.texts("problem")[0]

@@ -1,0 +1,80 @@
+"""The Predict page and the Export tab, with real clicks and real downloads."""
+
+import io
+import json
+import sqlite3
+import subprocess
+import sys
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import dtree
+
+
+def choose(page, label, value):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(value)
+    box.press("Enter")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=f"Download {name}").click()
+    return started.value.path()
+
+
+def test_new_and_blank_categories_light_their_paths(page):
+    page.goto("/predict")
+    choose(page, "Dataset", "Weather")
+    expect(page.locator(".dt-answer")).to_contain_text("play")
+    choose(page, "Algorithm", "ID3")
+    expect(page.locator(".node")).to_have_count(8)
+    choose(page, "outlook", "foggy")
+    expect(page.get_by_text('"foggy", which training never met')).to_be_visible()
+    expect(page.locator(".node.lit")).to_have_count(1)
+    page.get_by_role("button", name="All blank").click()
+    expect(page.locator(".node.selected")).to_have_count(5)
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".dt-answer strong")).to_contain_text("no")
+
+
+def test_every_export_downloads_and_the_saved_model_predicts_a_file(page, tmp_path):
+    def export(kind, name):
+        page.locator(".st-key-export_format").get_by_text(kind, exact=True).click()
+        return download(page, name)
+
+    page.get_by_role("tab", name="Export").click()
+    assert "setosa" in export("SVG", "tree.svg").read_text("utf-8")
+    assert export("PNG", "tree.png").read_bytes().startswith(b"\x89PNG")
+    assert export("PDF", "tree.pdf").read_bytes().startswith(b"%PDF")
+    assert export("DOT", "tree.dot").read_text("utf-8").startswith("digraph")
+    assert export("Rules", "rules.txt").read_text("utf-8").startswith("IF petal")
+    assert "setosa" in export("Text", "tree.txt").read_text("utf-8")
+    assert "petal length (cm)" in json.loads(export("Nested dict", "nested.json").read_bytes())
+
+    saved = export("JSON model", "model.json")
+    X, _ = dtree.load_dataset("iris")
+    expected = dtree.load(saved).predict(X).tolist()
+    names = {}
+    exec(export("Python function", "predict.py").read_text("utf-8"), names)
+    assert [names["predict"](row) for row in X.to_dict("records")] == expected
+    database = sqlite3.connect(":memory:")
+    X.to_sql("iris", database)
+    sql = export("SQL", "tree.sql").read_text("utf-8")
+    assert [row[0] for row in database.execute(f"SELECT {sql}\nFROM iris")] == expected
+    database.close()
+    script = export("Script", "experiment.py")
+    subprocess.run([sys.executable, script], check=True, capture_output=True)
+
+    page.goto("/predict")
+    page.get_by_role("button", name="Load a saved model").click()
+    page.locator(".st-key-model_file input").set_input_files(saved)
+    expect(page.get_by_text("A saved model is answering")).to_be_visible()
+    page.keyboard.press("Escape")
+    X.assign(note="=1+1").to_csv(tmp_path / "new.csv", index=False)
+    page.locator(".st-key-new_rows input").set_input_files(tmp_path / "new.csv")
+    table = pd.read_csv(io.BytesIO(download(page, "predictions.csv").read_bytes()))
+    assert table.filter(like="predicted").iloc[:, 0].tolist() == expected
+    assert not table["note"].str.startswith("=").any()

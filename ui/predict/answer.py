@@ -1,0 +1,148 @@
+"""The answer for the form's row, how the tree came to it, and what would change it."""
+
+from functools import partial
+
+import streamlit as st
+
+from dtree.explain.counterfactual import Goal, smallest_change
+from dtree.explain.path import Ending, How, Trace, trace
+from dtree.plots.palette import ACCENT, class_colour, class_glyph
+from dtree.plots.probabilities import MAX_BARS, probabilities_figure
+from dtree.plots.text import (
+    counted,
+    escape_xml,
+    format_number,
+    format_percent,
+    format_size,
+    format_weight,
+)
+from dtree.table.schema import Schema
+from ui.predict import draft as drafts
+from ui.predict.draft import Draft
+from ui.predict.models import Predictor
+from ui.predict.picker import true_answer
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+MAX_STEPS = 40
+MAX_ENDINGS = 8
+_SMALLEST = (
+    "This is the smallest change: the fewest features, then the shortest move against each "
+    "feature's spread. It tells what the tree would say, not what would happen in the world."
+)
+_WORDS: dict[Goal, tuple[str, str]] = {
+    "other": ("To get {target} = {answer},", "No values were found that give another answer."),
+    "up": ("To raise it to {answer},", "No values were found that raise it."),
+    "down": ("To lower it to {answer},", "No values were found that lower it."),
+}
+
+
+def answer(predictor: Predictor, draft: Draft) -> None:
+    model, X = predictor.model, draft.row[None, :]
+    schema, prediction = model.schema, model.predictions(X)[0]
+    colour = class_colour(prediction) if schema.classes else ACCENT
+    glyph = class_glyph(prediction) if schema.classes else ""
+    st.html(
+        f'<div class="dt-answer" style="--colour: {colour}">Predicted {escape_xml(schema.target)}: '
+        f"<strong><i>{glyph}</i>{escape_xml(_text(schema, prediction))}</strong></div>"
+    )
+    true_answer(predictor, draft, prediction)
+    if schema.classes:
+        st.plotly_chart(
+            probabilities_figure(schema, model.outputs(X)[0]),
+            key="chart_probabilities",
+            height=26 * min(len(schema.classes), MAX_BARS) + 4,
+            config={"displayModeBar": False},
+        )
+
+
+def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
+    schema = predictor.model.schema
+    st.subheader("What would change the answer?", help=_SMALLEST, anchor=False)
+    goals: list[Goal] = ["other"] if schema.classes else ["up", "down"]
+    for goal in goals:
+        search = partial(smallest_change, predictor.model, draft.row, predictor.profiles, goal)
+        change = predictor.cached(("change", goal, draft.row.tobytes()), search)
+        lead, failure = _WORDS[goal]
+        if change is None:
+            say(failure)
+            continue
+        moves = " and ".join(
+            f"{schema.names[i]} from {draft.text(i, schema.features[i])} "
+            f"to {schema.features[i].format(change.row[i])}"
+            for i in change.features
+        )
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            new = _text(schema, change.prediction)
+            say(f"change {moves}.", lead=lead.format(target=schema.target, answer=new))
+            st.button(
+                "Apply",
+                key=f"apply_{goal}",
+                type="primary",
+                on_click=drafts.keep,
+                args=[draft.with_suggestion(change.row)],
+            )
+        if not change.is_smallest:
+            say("There were too many ways to try them all, so a smaller one may exist.", "caption")
+    if draft.before:
+        st.button(
+            "Undo the change",
+            key="undo_change",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=drafts.keep,
+            args=[draft.before],
+        )
+
+
+def path(predictor: Predictor, draft: Draft) -> None:
+    tree = predictor.model.tree
+    found = trace(tree, draft.row)
+    tree_viewer(
+        tree,
+        key="predict_tree",
+        height="clamp(370px, 41vh, 640px)",
+        lit=[ending.node.path for ending in found.endings[:MAX_ENDINGS]],
+        cached=predictor.cached,
+    )
+    say("How the tree got there", "heading")
+    _in_words(found, draft)
+
+
+def _in_words(found: Trace, draft: Draft) -> None:
+    is_blend = len(found.endings) > 1
+    steps = sorted(found.steps[:MAX_STEPS], key=lambda step: step.node.path)
+    for number, step in enumerate(steps, 1):
+        assert step.node.question
+        text, lead = step.describe(draft.unseen.get(step.node.question.feature)), f"{number}."
+        if step.share < 1:
+            lead += f" For {format_percent(step.share)} of the row:"
+        say(text, "body" if step.how is How.ANSWERED else "note", lead)
+    if hidden := len(found.steps) - len(steps):
+        say(f"And {counted(hidden, 'more question')}.")
+    if not is_blend:
+        say(_describe(found.endings[0]), lead="Answer:")
+        return
+    say(f"a blend of {len(found.endings):,} endings, each weighted by its share.", lead="Answer:")
+    for ending in found.endings[:MAX_ENDINGS]:
+        say(_describe(ending), lead=f"{format_percent(ending.share)} share:")
+    if rest := found.endings[MAX_ENDINGS:]:
+        share = format_percent(sum(ending.share for ending in rest))
+        say(f"{counted(len(rest), 'smaller ending')}, not lit.", lead=f"{share} share:")
+
+
+def _describe(ending: Ending) -> str:
+    node, tree = ending.node, ending.node.tree
+    prediction, size = tree.prediction[node.id], format_size(node.weight, node.n_rows)
+    text, place = _text(tree.schema, prediction), "leaf" if node.is_leaf else "node"
+    if not node.weight:
+        return f"{text}. No training row reached this leaf, so it answers as its parent does."
+    if not tree.schema.classes:
+        return f"{text}, learned from the {size} at this {place}."
+    agreeing, total = format_weight(node.counts[prediction]), format_weight(node.weight)
+    share = format_percent(tree.output[node.id, prediction])
+    return f"{text}, like {agreeing} of the {total} training rows at this {place} ({share})."
+
+
+def _text(schema: Schema, prediction: float) -> str:
+    return schema.class_labels[int(prediction)] if schema.classes else format_number(prediction)

@@ -1,0 +1,92 @@
+"""Filling the form at a stroke: with a row of the table, typical values, or nothing."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dtree.arrays import Ints
+from dtree.plots.text import format_number
+from dtree.table.encode import encode_features
+from dtree.table.schema import label
+from ui import state
+from ui.experiment import Experiment
+from ui.predict import draft as drafts
+from ui.predict.draft import Draft
+from ui.predict.models import Predictor
+from ui.text import say
+
+
+def picker(predictor: Predictor, draft: Draft) -> None:
+    if experiment := predictor.experiment:
+        _table_rows(predictor, experiment, draft)
+    blank = Draft(draft.form_key, np.full(len(draft.row), np.nan))
+    buttons = st.container(horizontal=True, gap="xsmall")
+    buttons.button(
+        "Typical values",
+        key="typical",
+        width="stretch",
+        on_click=lambda: drafts.keep(drafts.typical(predictor)),
+    )
+    buttons.button(
+        "All blank", key="all_blank", width="stretch", on_click=drafts.keep, args=[blank]
+    )
+
+
+def _table_rows(predictor: Predictor, experiment: Experiment, draft: Draft) -> None:
+    frame, schema = experiment.plan.source.frame, predictor.model.schema
+
+    def pick(number: int | None) -> None:
+        if number is not None and 1 <= number <= len(frame):
+            cells = frame.iloc[[number - 1]]
+            words = {i: label(cells[schema.names[i]].iloc[0]) for i in schema.nominal}
+            drafts.keep(Draft(draft.form_key, encode_features(schema, cells)[0], words, number - 1))
+
+    def pick_next_miss() -> None:
+        later = misses[misses > (-1 if draft.picked is None else draft.picked)]
+        pick(int(later[0] if len(later) else misses[0]) + 1)
+
+    line = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False)
+    line.number_input(
+        "Fill in from table row",
+        min_value=1,
+        max_value=len(frame),
+        value=None,
+        placeholder=f"1 to {len(frame):,}",
+        **state.bind("picked_row", None if draft.picked is None else draft.picked + 1, pick),
+    )
+    if schema.classes:
+        misses = predictor.cached("misses", lambda: _misses(predictor, experiment))
+        line.button(
+            "Next mistake",
+            key="next_miss",
+            help="The next row that the tree gets wrong." if len(misses) else "It makes none.",
+            disabled=not len(misses),
+            on_click=pick_next_miss,
+        )
+
+
+def _misses(predictor: Predictor, experiment: Experiment) -> Ints:
+    """The table's rows that the model gets wrong."""
+    split, model = experiment.split, predictor.model
+    parts = [(split.train, split.train_rows)]
+    if split.test and not experiment.plan.source.test_file:
+        parts.append((split.test, split.test_rows))
+    wrong = np.concatenate([rows[model.predictions(part.X) != part.y] for part, rows in parts])
+    return np.asarray(experiment.kept[np.sort(wrong)])
+
+
+def true_answer(predictor: Predictor, draft: Draft, prediction: float) -> None:
+    """What the table says for a picked row."""
+    if (experiment := predictor.experiment) is None or draft.picked is None:
+        return
+    truth = experiment.plan.source.frame[experiment.plan.target].iloc[draft.picked]
+    if pd.isna(truth):
+        say(f"Row {draft.picked + 1:,} has no true answer in the table.")
+        return
+    if labels := predictor.model.schema.class_labels:
+        verdict = "✓ Right." if labels[int(prediction)] == label(truth) else "✗ Wrong."
+    else:
+        verdict = f"Off by {format_number(abs(prediction - float(truth)))}."
+    learned = draft.picked in experiment.kept[experiment.split.train_rows]
+    part = "a training row" if learned else "a test row"
+    say(f"The true answer for row {draft.picked + 1:,}, {part}, is {label(truth)}.", lead=verdict)
