@@ -59,8 +59,9 @@ def _all_knobs() -> dict[str, list[tuple[str, Knob, Any]]]:
     for algorithm in ALGORITHMS.values():
         for estimator in algorithm.estimators:
             defaults = estimator().get_params()  # type: ignore[call-arg]
+            user = algorithm.name + " regression" * (estimator.task == "regression")
             for name, knob in estimator.knobs().items():
-                found.setdefault(name, []).append((algorithm.name, knob, defaults[name]))
+                found.setdefault(name, []).append((user, knob, defaults[name]))
     found.pop(_SEED, None)
     return found
 
@@ -85,7 +86,7 @@ def _help(users: list[tuple[str, Knob, Any]]) -> str:
     for algorithm, _, default in users:
         by_default.setdefault(_word(default), {})[algorithm] = None
     defaults = "; ".join(f"{word} for {', '.join(names)}" for word, names in by_default.items())
-    if len(by_default) == 1 and {name for name, _, _ in users} == set(ALGORITHMS):
+    if len(by_default) == 1 and {name for name, _, _ in users} >= set(ALGORITHMS):
         [defaults] = by_default
     return f"{users[0][1].help} Takes {', '.join(values)}. Default: {defaults}."
 

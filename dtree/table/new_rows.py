@@ -68,24 +68,20 @@ def _locate(
 
     With `spare`, a file without a header may end in one more column, such as the target.
     """
-    bare = read_source(data, name, replace(options, header=False, types=None)).frame
-    top = [" ".join(str(cell).split()) for cell in bare.iloc[0]]
     by_name = {feature.name: feature for feature in wanted}
-    matched: dict[str, str] = {}
-    if options.header is not False:
-        # A type keeps a column that is blank throughout.
-        types: dict[str, ColumnType] = dict.fromkeys(match_spellings(top, [*by_name]), "category")
-        try:
-            columns = [*read_source(data, name, replace(options, header=True, types=types)).frame]
-        except DataError:
-            if types:
-                raise
-        else:
+    columns = _header(data, name, options, by_name)
+    matched = _match_columns(columns, [*by_name])
+    if len(matched) < len(wanted):
+        bare = read_source(data, name, replace(options, header=False, types=None)).frame
+        # A column that is blank throughout is kept only if it is asked for as the file spells it.
+        if spelt := match_spellings(map(str, bare.iloc[0]), [*by_name]):
+            if len(bare) == 1 and len(spelt) == len(wanted):
+                raise DataError("The file has a header but no rows.")
+            columns = _header(data, name, options, spelt)
             matched = _match_columns(columns, [*by_name])
-        if len(matched) == len(wanted):
-            renamed = [f"{quote(a)} as {quote(b)}" for a, b in matched.items() if a != b]
-            notes = [f"Took the column {pair}." for pair in renamed]
-            return True, columns, {a: by_name[b] for a, b in matched.items()}, notes
+    if len(matched) == len(wanted):
+        notes = [f"Took the column {quote(a)} as {quote(b)}." for a, b in matched.items() if a != b]
+        return True, columns, {a: by_name[b] for a, b in matched.items()}, notes
     columns = [*bare]
     if not matched and not options.header:
         found = {column: by_name[column] for column in columns if column in by_name}
@@ -100,6 +96,17 @@ def _locate(
         f"The file lacks {count(len(missing), 'column')} that the model needs: "
         f"{examples(missing, 8)}."
     )
+
+
+def _header(data: bytes, name: str, options: ReadOptions, keep: Iterable[str]) -> list[str]:
+    """The columns' names, supposing that the first row holds them."""
+    if options.header is False:
+        return []
+    types: dict[str, ColumnType] = dict.fromkeys(keep, "category")
+    try:
+        return [*read_source(data, name, replace(options, header=True, types=types)).frame]
+    except DataError:
+        return []  # it may be a single row with no header
 
 
 def _match_columns(columns: list[str], names: list[str]) -> dict[str, str]:

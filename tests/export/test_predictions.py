@@ -58,3 +58,16 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
     assert data.startswith(b"\xef\xbb\xbf")
     rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
     assert rows == [["'=A1", "n"], ["-3", "-3"], ["'-2+3", "1"], ["' @x", "2"], ["是", "3"]]
+
+
+def test_a_header_alone_is_refused():
+    with pytest.raises(dtree.DataError, match="no rows"):
+        read_rows_for(MODEL, b"Sky Colour,wind\n")
+
+
+def test_a_model_of_a_file_without_a_header_reads_that_file():
+    data = b"a,1,5\nb,2,6\na,1,7\nb,2,8\n"
+    table = dtree.read_table(io.BytesIO(data), header=False)
+    model = dtree.CARTClassifier().fit(table.iloc[:, 1:], table.iloc[:, 0])
+    for rows in (data, b"1,5\n2,6\n1,7\n2,8\n"):
+        assert model.predict(read_rows_for(model, rows).frame).tolist() == [*"abab"]
