@@ -219,7 +219,9 @@ def _read_test(
     """Values are spelt as in the table, but the file's layout may be another."""
     assert isinstance(file.content, bytes)
     options = ReadOptions(decimal=table.decimal, day_first=table.day_first, missing=table.missing)
-    frame = read_new_rows(schema, file.content, file.name, options, with_target=True).frame
+    reading = read_new_rows(schema, file.content, file.name, options, with_target=True)
+    frame = reading.frame
+    frame.attrs["notes"] = reading.notes
     if frame[schema.target].isna().all():
         raise DataError(f'It has no values of the target "{schema.target}".')
     rows = np.flatnonzero(frame[schema.target].notna())

@@ -1,6 +1,7 @@
 """How one column's values are spread, and how the target varies with them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -23,6 +24,11 @@ class Target:
     name: str
     classes: tuple[str, ...]  # none for regression
     values: Floats
+
+    @cached_property
+    def usual_range(self) -> list[float]:
+        """Where four fifths of a numeric target lie."""
+        return [float(end) for end in np.nanquantile(self.values, [0.1, 0.9])]
 
     @classmethod
     def of(cls, column: pd.Series, task: Task) -> "Target | None":

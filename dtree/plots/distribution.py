@@ -29,8 +29,15 @@ def distribution_figure(profile: Profile, target: Target | None) -> go.Figure:
     if target and profile.means is not None and target.name != profile.feature.name:
         traces.append(_means(profile.means.tolist()) | shared)
         ticks = _TICKS | {"color": style.ORANGE}
+        # On a scale of their own, means that hardly differ would look like a strong effect.
+        usual = {"include": target.usual_range}
         layout["yaxis2"] = style.axis(
-            tickfont=ticks, overlaying="y", side="right", nticks=4, tickmode="auto"
+            tickfont=ticks,
+            overlaying="y",
+            side="right",
+            nticks=4,
+            tickmode="auto",
+            autorangeoptions=usual,
         )
     xaxis = style.axis(tickfont=_TICKS, ticklabeloverflow="allow", **_ticks(profile, x.tolist()))
     layout["margin"] = style.margin() | {"r": 20}  # room for half of the last label

@@ -29,18 +29,12 @@ def separate_test(plan: Plan, experiment: Experiment | None) -> None:
     test, frame = experiment.test, experiment.test_frame
     summary.scores(experiment)
     say(f"{file.name}: {counted(len(test), 'test row')}", "heading")
-    remarks = {
-        "Left out, as the target is blank": len(frame) - len(test),
-        "With a category that the table lacks": (test.X[:, test.schema.nominal] == UNSEEN)
-        .any(axis=1)
-        .sum(),
-        "Of a class that the table lacks, and so always wrong": (
-            (test.y == UNSEEN).sum() if test.schema.classes else 0
-        ),
-    }
-    for remark, count in remarks.items():
-        if count:
-            say(f"{remark}: {counted(int(count), 'row')}.", "note")
+    if n_blank := len(frame) - len(test):
+        say(f"Left out, as the target is blank: {counted(n_blank, 'row')}.", "note")
+    if test.schema.classes and (n_new := int((test.y == UNSEEN).sum())):
+        say(f"Of a class that the table lacks, so always wrong: {counted(n_new, 'row')}.", "note")
+    for note in frame.attrs["notes"]:
+        say(note, "note")
     show_rows(frame, "test_page", height=280)
 
 

@@ -160,6 +160,7 @@ def _select(
         choice.label,
         list(values),
         accept_new_options=choice.can_type,
+        help="Pick one, or type another and press Enter." if choice.can_type else None,
         width=215,
         **state.bind(key, shown, lambda text: change({name: values.get(text, text)})),
     )
@@ -169,11 +170,12 @@ def _types(source: Source) -> None:
     def retype(name: str, kind: str) -> None:
         _override({"types": {**source.read_options.column_types, name: kind}})
 
-    names = page_of(list(source.frame.columns), TYPES_PER_PAGE, "type_page")
+    columns = list(source.frame.columns)
+    names = page_of(columns, TYPES_PER_PAGE, "type_page")
     for start in range(0, len(names), TYPES_ACROSS):
         cells = st.columns(TYPES_ACROSS, vertical_alignment="bottom")
         for cell, name in zip(cells, names[start:], strict=False):
-            position = source.frame.columns.get_loc(name)
+            position = columns.index(name)
             kind = column_type(source.frame[name])
             with cell:
                 say("", lead=shorten(name, 30))

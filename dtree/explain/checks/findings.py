@@ -61,7 +61,7 @@ def _ids(
     data: Examples, gains: pd.DataFrame, ids: tuple[str, ...], best: list[str], rows: str
 ) -> Finding:
     if not ids:
-        return Finding("id", False, "No ID-like column", "None just names or numbers the rows.")
+        return Finding("id", False, "No ID-like column", "No column merely names the rows.")
     shown = [name for name in gains.index if name in ids]
     names = shown + best
     sizes = [measures.branch_sizes(data, name, gains["threshold"][name]) for name in names]
