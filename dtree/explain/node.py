@@ -3,20 +3,24 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dtree.criteria import CRITERIA
 from dtree.errors import DataError
+from dtree.explain.division import Division
 from dtree.explain.node_search import NodeSearch, no_candidates
 from dtree.explain.reasons import origin, why_leaf, why_split
+from dtree.explain.working import Explainer, explainer
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.examples import Examples
+from dtree.tree.questions import Question, Threshold
 from dtree.tree.reasons import Reason
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`candidates` has a row per feature, the tree's choice first.
+    """`candidates` has a row per feature that competed, the tree's choice first.
 
     Its columns are score (the learner's own; NaN where the feature has no split), gain,
     threshold, split (in words), eligible (in the running) and tied (with the best).
@@ -53,12 +57,30 @@ def explain(model: TreeEstimator, train: Examples, node: int) -> Explanation:
 def explain_search(model: TreeEstimator, node: int, found: NodeSearch | None) -> Explanation:
     """`explain`, for callers that keep the search: it is the costly part."""
     view, schema = model.tree[node], model.schema
-    table = found.table() if found else no_candidates(schema.names)
-    label = CRITERIA[model.tree.criterion].label
-    if view.question is None:
-        reason, knob = why_leaf(model, view, found, table)
+    teller = explainer(model, found) if found else None
+    table = teller.table if teller else no_candidates(schema.names)
+    label = teller.score_label if teller else CRITERIA[model.tree.criterion].label
+    if (question := view.question) is None or teller is None:
+        reason, knob = why_leaf(model, view, teller)
         return Explanation(table, None, reason, label, view.reason, knob)
-    chosen = schema.names[view.question.feature]
     if origin(view) != Reason.BEST_SPLIT:
-        table = pd.concat([table.loc[[chosen]], table.drop(index=chosen)])
-    return Explanation(table, chosen, why_split(view, table), label, origin(view))
+        table = _led_by(question, teller)
+    chosen = schema.names[question.feature]
+    return Explanation(table, chosen, why_split(view, teller), label, origin(view))
+
+
+def _led_by(question: Question, teller: Explainer) -> pd.DataFrame:
+    """The table with this very question first, in place of its feature's best."""
+    name, value = (
+        teller.schema.names[question.feature],
+        teller.working(question.feature, question).value,
+    )
+    own = no_candidates((name,)).assign(
+        score=np.nan if value is None else value,
+        gain=Division.of(teller.found, question).gain,
+        threshold=question.threshold if isinstance(question, Threshold) else np.nan,
+        split=question.summary(teller.schema),
+        eligible=True,
+    )
+    rivals = teller.table.drop(index=name, errors="ignore").assign(tied=False)
+    return pd.concat([own, rivals]) if len(rivals) else own

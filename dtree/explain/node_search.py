@@ -8,6 +8,7 @@ import pandas as pd
 
 from dtree.grow.level import Level
 from dtree.grow.search import Candidates, Search
+from dtree.grow.thresholds import Thresholds
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.examples import Examples
 from dtree.tree.questions import Question, Threshold
@@ -36,6 +37,12 @@ class NodeSearch:
         """None at a pure node, where there is nothing to gain."""
         return self.search.candidates(self.level) if self.level.stats.impurity[0] > 0 else None
 
+    @property
+    def thresholds(self) -> Thresholds:
+        """The search of the numeric features, at an impure node of a table that has some."""
+        assert self.candidates
+        return next(f for f in self.candidates.finders if isinstance(f, Thresholds))
+
     def question(self, feature: int) -> Question | None:
         """The feature's best split here, if it has one."""
         if self.candidates is None or self.candidates.gain[feature, 0] == -np.inf:
@@ -50,6 +57,8 @@ class NodeSearch:
             return table
         score, eligible = found.score[:, 0], found.eligible[:, 0]
         best = score[eligible].max(initial=-np.inf)
+        if found.chosen[0] >= 0:  # C4.5 keeps a winner that is beaten by only a hair
+            best = score[found.chosen[0]]
         is_best = eligible & (score >= best - found.tolerance[0])
         questions = [self.question(feature) for feature in range(len(score))]
         table["score"] = np.where(score > -np.inf, score, np.nan)

@@ -109,6 +109,10 @@ class C45Search(Search):
         average = divide(np.where(counted, gain, 0).sum(axis=0), counted.sum(axis=0))
         return np.where(counted.any(axis=0), average, np.inf)
 
+    def contenders(self, level: Level, gain: Floats) -> Bools:
+        """The features that have a split and were drawn: those that the filter sees."""
+        return self._drawn(level, gain > -np.inf)
+
     def _numeric_finder(self, level: Level) -> Thresholds:
         return C45Thresholds(level, self.rules, self)
 

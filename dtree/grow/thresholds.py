@@ -90,6 +90,10 @@ class Thresholds:
         cuts = np.flatnonzero(allowed)
         return self._value(lane, cuts), self._value(lane, cuts + 1), gains[cuts]
 
+    def between(self, feature: int, low: Floats, high: Floats) -> list[float]:
+        """The thresholds that the tree would use for these cuts of one feature."""
+        return self._thresholds(np.full(len(low), feature), low, high)
+
     def _search(self, block: Block, locate: bool) -> tuple[Floats, Ints | None]:
         """Each node's best gain in each lane and, if asked, the first cut that ties with it."""
         level, allowed = self.level, self._allowed(block)

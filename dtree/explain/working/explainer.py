@@ -1,0 +1,111 @@
+"""What a learner says about a node, and the catalogue of who says it for which learner."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import pandas as pd
+
+from dtree.criteria.base import Criterion
+from dtree.explain.division import Division, whole
+from dtree.explain.node_search import NodeSearch, no_candidates
+from dtree.explain.working.gain import gain_steps, node_step
+from dtree.explain.working.notation import Digits
+from dtree.explain.working.steps import Working
+from dtree.grow.node_by_node import NodeByNode
+from dtree.learners.single_tree import TreeEstimator
+from dtree.table.schema import Schema
+from dtree.tree.questions import Question
+from dtree.tree.reasons import Reason
+
+Stop = tuple[str | None, str]  # the knob responsible, and a sentence that may use {setting}
+PURE = "The rows here all have the same target, so no split can gain anything."
+_CATALOGUE: dict[type, type["Explainer"]] = {}
+E = TypeVar("E", bound=type["Explainer"])
+
+
+def explains(kind: type) -> Callable[[E], E]:
+    """Mark the Explainer of a class of models or of searches, and of its subclasses."""
+
+    def register(explainer_class: E) -> E:
+        _CATALOGUE[kind] = explainer_class
+        return explainer_class
+
+    return register
+
+
+def explainer(model: TreeEstimator, found: NodeSearch) -> "Explainer":
+    """The model's own if it has one, or else its search's."""
+    kinds = (*type(model).__mro__, *type(found.search).__mro__)
+    return next(_CATALOGUE[kind] for kind in kinds if kind in _CATALOGUE)(model, found)
+
+
+@explains(NodeByNode)
+@dataclass(frozen=True, eq=False)
+class Explainer:
+    """Suits any search: it knows of no rivals, and works out the gain of the one question."""
+
+    model: TreeEstimator
+    found: NodeSearch
+
+    @property
+    def schema(self) -> Schema:
+        return self.found.level.data.schema
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.found.search.rules.criterion
+
+    @property
+    def score_label(self) -> str:
+        return self.criterion.label
+
+    @property
+    def threshold_features(self) -> list[int]:
+        """The features whose every cut the search scores, so that they have a gain curve."""
+        return []
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per feature that competed, the winner first: see `Explanation.candidates`."""
+        if (question := self._choice) is None:
+            return no_candidates(())
+        gain = Division.of(self.found, question).gain
+        table = no_candidates((self.schema.names[question.feature],))
+        return table.assign(
+            score=gain, gain=gain, split=question.summary(self.schema), eligible=True
+        )
+
+    def why_split(self) -> str:
+        """Why the search's own choice won."""
+        return "This is the best question that the search found for these rows."
+
+    def why_stop(self, reason: Reason) -> Stop | None:
+        """This learner's own words for a leaf, where the usual ones would not be true."""
+        return None
+
+    def working(self, feature: int, question: Question | None = None) -> Working:
+        own = question is None or question == self._choice
+        if (question := question or self._choice) is None:
+            return self.no_working("The search found no question for these rows.")
+        division = Division.of(self.found, question)
+        steps = gain_steps(self.criterion, self.schema, division, "The question divides the rows.")
+        return Working(tuple(steps), question, division.gain, self.why_split() if own else "")
+
+    def no_working(self, verdict: str) -> Working:
+        """Just the node's impurity."""
+        node = whole(self.found)
+        step = node_step(self.criterion, self.schema, node)
+        return Working((step,), None, None, verdict if node.impurity > 0 else PURE)
+
+    def figure(self, score: float) -> str:
+        """A score as sentences show it."""
+        size = 1.0 if self.schema.classes else float(self.found.level.stats.impurity[0])
+        return Digits.suiting(size).text(score)
+
+    @cached_property
+    def _choice(self) -> Question | None:
+        if self.found.level.stats.impurity[0] <= 0:
+            return None
+        return self.found.search.choose(self.found.level)[0].question(0)
