@@ -47,7 +47,7 @@ def test_the_row_outlasts_a_knob_but_not_the_data(visitor):
     assert visitor.set(dataset="wine").widget("field_number_0").value != 9.9
 
 
-def test_blank_and_unseen_values_are_explained(visitor):
+def test_blanks_are_explained(visitor):
     visitor.set(dataset="weather", algorithm="id3", field_category_0=None)
     assert "a blend of 3 endings" in visitor.text
     visitor.upload("colour,y\n" + "red,a\nblue,b\n" * 10)
@@ -95,3 +95,17 @@ def test_a_file_is_predicted_or_refused_plainly(visitor):
     assert preview.iloc[:, 0].tolist() == y.tolist()
     give(visitor, "new_rows", "other.csv", "a,b\n1,2\n3,4\n")
     assert "outlook" in visitor.texts("problem")[0]
+
+
+def test_a_deep_saved_model_suggests_a_change_and_gives_probabilities(visitor, tmp_path):
+    X, y = dtree.load_dataset("penguins")
+    dtree.save(dtree.CARTClassifier().fit(X, y), tmp_path / "m.json")
+    before = answer(give(visitor, "model_file", "m.json", (tmp_path / "m.json").read_text()))
+    assert answer(visitor.click("apply_other")) != before
+    give(visitor, "new_rows", "new.csv", X.to_csv(index=False))
+    assert visitor.app.dataframe[0].value.filter(like="P(").sum(axis=1).round(9).eq(1).all()
+
+
+def test_a_tie_is_explained(visitor):
+    visitor.upload("x,y\n" + "1,a\n1,b\n2,a\n2,b\n" * 3).set(test_percent=0)
+    assert answer(visitor) == "a" and "A tie" in visitor.text

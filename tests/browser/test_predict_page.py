@@ -3,8 +3,6 @@
 import io
 import json
 import sqlite3
-import subprocess
-import sys
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -66,7 +64,8 @@ def test_every_export_downloads_and_the_saved_model_predicts_a_file(page, tmp_pa
     assert [row[0] for row in database.execute(f"SELECT {sql}\nFROM iris")] == expected
     database.close()
     script = export("Script", "experiment.py")
-    subprocess.run([sys.executable, script], check=True, capture_output=True)
+    exec(script.read_text("utf-8"), names)
+    assert names["model"].predict(X).tolist() == expected
 
     page.goto("/predict")
     page.get_by_role("button", name="Load a saved model").click()

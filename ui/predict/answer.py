@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from dtree.arrays import TIE
 from dtree.explain.counterfactual import Goal, smallest_change
 from dtree.explain.path import Ending, How, Trace, trace
 from dtree.plots.palette import ACCENT, class_colour, class_glyph
@@ -48,8 +49,11 @@ def answer(predictor: Predictor, draft: Draft) -> None:
     )
     true_answer(predictor, draft, prediction)
     if schema.classes:
+        probabilities = model.outputs(X)[0]
+        if (probabilities >= probabilities.max() - TIE).sum() > 1:
+            say("A tie, which goes to the class that is listed first.", "caption")
         st.plotly_chart(
-            probabilities_figure(schema, model.outputs(X)[0]),
+            probabilities_figure(schema, probabilities),
             key="chart_probabilities",
             height=26 * min(len(schema.classes), MAX_BARS) + 4,
             config={"displayModeBar": False},

@@ -63,7 +63,11 @@ def _field(predictor: Predictor, draft: Draft, position: int, is_used: bool) -> 
         bound = state.bind(f"field_{feature.kind}_{position}", shown, report)
         return {"label": words, "label_visibility": "collapsed", **bound}
 
-    name, field = st.columns([9, 11], gap="xsmall", vertical_alignment="center")
+    has_time = feature.kind == "date" and profile.step < SECONDS_PER_DAY
+    if has_time:  # too wide to stand beside its name
+        name = field = st.container()
+    else:
+        name, field = st.columns([9, 11], gap="xsmall", vertical_alignment="center")
     with name:
         say(feature.name, "body" if is_used else "caption")
     if feature.is_nominal:
@@ -79,7 +83,7 @@ def _field(predictor: Predictor, draft: Draft, position: int, is_used: bool) -> 
         moment = None if is_blank else EPOCH + timedelta(seconds=value)
         span = min(_EARLIEST, moment or EPOCH), max(_LATEST, moment or EPOCH)
         limits: dict[str, Any] = {"value": None, "min_value": span[0], "max_value": span[1]}
-        if profile.step < SECONDS_PER_DAY:
+        if has_time:
             field.datetime_input(**limits, format="YYYY-MM-DD", **bind(moment))
         else:
             field.date_input(**limits, format="YYYY-MM-DD", **bind(moment and moment.date()))
