@@ -1,13 +1,20 @@
 """What is written on each node of the tree picture, and how much room it takes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
+from math import sqrt
+from typing import Literal
 from unicodedata import east_asian_width
 
 import numpy as np
 
+from dtree.arrays import Floats
 from dtree.criteria import CRITERIA
-from dtree.plots.palette import CLASS_GLYPHS, class_glyph
+from dtree.explain.histograms import has_histogram
+from dtree.plots import overfit
+from dtree.plots.colours import glyph_of
+from dtree.plots.palette import CLASS_GLYPHS
 from dtree.plots.text import (
     counted,
     format_number,
@@ -16,13 +23,20 @@ from dtree.plots.text import (
     format_weight,
     shorten,
 )
+from dtree.plots.view import PLAIN, View
 from dtree.tree.conditions import OneOf
 from dtree.tree.tree import Node
 
+# Narrow stacks the counts on two lines. Brief gives the predicted class's share in their place.
+Form = Literal["full", "narrow", "brief"]
+Mix = tuple[tuple[int, str], ...]  # (class, its count or share)
+
 TITLE_FONT, SMALL_FONT = 15, 13
-PADDING = 7
+PADDING, _NARROW_PADDING = 7, 4
+TITLE_HEIGHT, LINE_HEIGHT, BAR_ROOM, BADGE_ROOM, CHART_HEIGHT = 20, 14, 8, 18, 76
 THIN_SPACE, _WIDE_SPACE = "\u200a", "\u2002"  # a glyph stays nearest to its own count
-_MIN_WIDTH = 72
+_MIN_WIDTH, _CHART_WIDTH, _NARROW_CHART_WIDTH = 64, 176, 150
+_LEAST_RADIUS, _ROOT_RADIUS = 3, 42
 _TITLE_CHARS, _TARGET_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 10, 22, 400
 _CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
 
@@ -32,10 +46,10 @@ _EMS = {
     **dict.fromkeys(" .,:;!ftI/\\[]·", 0.28),
     **dict.fromkeys('r()-"*{}', 0.36),
     **dict.fromkeys("cksvxyzJ" + _WIDE_SPACE, 0.51),
-    **dict.fromkeys("abdeghnopqu0123456789_$#?≤<>=+", 0.57),
+    **dict.fromkeys("abdeghnopqu0123456789_$#?≤<>=+−", 0.57),
     **dict.fromkeys("wABCDEFGHKLNOPQRSTUVXYZ&", 0.72),
     **dict.fromkeys([*"mM%", *CLASS_GLYPHS], 0.87),
-    **dict.fromkeys("W@…", 1.0),
+    **dict.fromkeys("W@…⚠", 1.0),
 }
 
 
@@ -45,35 +59,95 @@ def text_width(text: str, font: int, bold: bool = False) -> float:
 
 
 @dataclass(frozen=True)
-class Card:
-    answer: str  # to the parent's question
-    title: str
-    mix: tuple[tuple[int, str], ...]  # (class, its count or share)
-    size: str
-
-    @property
-    def summary(self) -> str:
-        return "".join(f"{class_glyph(c)}{THIN_SPACE}{text}" for c, text in self.mix) + self.size
+class Line:
+    mix: Mix
+    text: str
 
     @property
     def width(self) -> float:
-        title = text_width(self.title, TITLE_FONT, bold=True)
-        return max(_MIN_WIDTH, max(title, text_width(self.summary, SMALL_FONT)) + 2 * PADDING)
+        mix = "".join(f"■{THIN_SPACE}{count}" for _, count in self.mix)
+        return text_width(mix + self.text, SMALL_FONT)
+
+
+@dataclass(frozen=True)
+class Card:
+    answer: tuple[str, ...]  # to the parent's question, in lines
+    title: str
+    lines: tuple[Line, ...]
+    badges: tuple[str, ...]
+    is_narrow: bool
+    has_chart: bool
+    radius: float  # of a leaf's disc, whose area shows its rows; 0 for none
 
     @property
-    def answer_width(self) -> float:
-        return text_width(self.answer, SMALL_FONT, bold=True) + PADDING
+    def title_font(self) -> int:
+        return SMALL_FONT if self.is_narrow else TITLE_FONT
+
+    @cached_property
+    def width(self) -> float:
+        widths = [text_width(self.title, self.title_font, bold=True), 2 * self.radius]
+        widths += [line.width for line in self.lines]
+        widths += [text_width(badge, SMALL_FONT, bold=True) + 4 for badge in self.badges]
+        padding = _NARROW_PADDING if self.is_narrow else PADDING
+        chart = _NARROW_CHART_WIDTH if self.is_narrow else _CHART_WIDTH
+        return max(chart if self.has_chart else _MIN_WIDTH, max(widths) + 2 * padding)
+
+    @property
+    def figure_top(self) -> float:
+        """Below the words comes a chart, a disc or a bar, and below that the badges."""
+        return TITLE_HEIGHT + LINE_HEIGHT * len(self.lines)
+
+    @cached_property
+    def height(self) -> float:
+        figure = CHART_HEIGHT + 4 if self.has_chart else 2 * self.radius + BAR_ROOM
+        return self.figure_top + figure + BADGE_ROOM * len(self.badges)
+
+    @cached_property
+    def room(self) -> float:
+        """The width of the card, or of the answer over it."""
+        answers = [text_width(line, SMALL_FONT, bold=True) + PADDING for line in self.answer]
+        return max([self.width, *answers])
 
 
-def card(node: Node, brief: bool = False) -> Card:
-    """A brief card gives the largest class's share in place of each class's count."""
-    size = format_size(node.weight, node.n_rows)
-    if not node.tree.schema.classes and not node.is_leaf:
-        size = f"{_average(node)} {prediction(node)} · {size}"
+def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     schema, text = node.tree.schema, title(node)
     if node.is_leaf and schema.classes and not isinstance(schema.classes[0], str):
         text = f"{shorten(schema.target, _TARGET_CHARS)} = {text}"  # a bare 0 or 1 says nothing
-    return Card(_short_answer(node), shorten(text, _TITLE_CHARS), _mix(node, brief), size)
+    has_disc = view.is_detailed and node.is_leaf
+    is_narrow = form == "narrow" or (has_disc and form == "brief")
+    reply = [_short_answer(node)] if node.id else []
+    if is_narrow and reply and reply[0].endswith(" or blank"):
+        reply = [reply[0].removesuffix(" or blank"), "or blank"]
+    badges = [shorten(mark, _TITLE_CHARS)] if (mark := view.mark(node)) else []
+    if view.overfit and not node.is_leaf:
+        badges.append(
+            f"{overfit.WARNING} " * view.overfits(node)
+            + ", ".join(overfit.figures(view.overfit, node.id))
+        )
+    return Card(
+        tuple(reply),
+        shorten(text, _TITLE_CHARS),
+        _lines(
+            node, view, form == "brief", stacked=has_disc or (is_narrow and not view.is_detailed)
+        ),
+        tuple(badges),
+        is_narrow,
+        has_chart=view.is_detailed and has_histogram(node),
+        radius=max(_ROOT_RADIUS * sqrt(view.share(node)), _LEAST_RADIUS) if has_disc else 0,
+    )
+
+
+def size(node: Node, view: View = PLAIN) -> str:
+    tally = view.tally(node.tree)
+    return format_size(tally.weight[node.id], int(tally.n_rows[node.id]))
+
+
+def counts(node: Node, view: View) -> Floats:
+    return np.asarray(view.tally(node.tree).value[node.id])
+
+
+def average(node: Node) -> str:
+    return f"{_average(node)} {prediction(node)}"
 
 
 def title(node: Node) -> str:
@@ -90,21 +164,33 @@ def answer(node: Node) -> str:
     return question.answer(node.branch, node.tree.schema) if question else ""
 
 
-def details(node: Node) -> list[str]:
+def details(node: Node, view: View = PLAIN) -> list[str]:
     """The lines of a node's tooltip."""
     schema, criterion = node.tree.schema, CRITERIA.get(node.tree.criterion)
     lines = [f"{'Predicts' if node.is_leaf else 'Splits on'} {title(node)}"]
     rule = [condition.describe(schema) for condition in node.rule]
     lines += _first_lines([f"{'and' if i else 'if'} {text}" for i, text in enumerate(rule)])
-    size, rows = format_size(node.weight, node.n_rows), counted(node.n_rows, "row")
-    share = format_percent(node.weight / node.tree[0].weight)
-    lines.append(f"{size if size == rows else f'{size} from {rows}'}, {share} of the training data")
+    weight, rows = size(node, view), counted(int(view.tally(node.tree).n_rows[node.id]), "row")
+    share = f"{format_percent(view.share(node))} of the {'test' if view.test else 'training'} data"
+    lines.append(f"{weight if weight == rows else f'{weight} from {rows}'}, {share}")
     if schema.classes:
-        lines += _first_lines([_class_line(node, c) for c in _classes_by_count(node)])
+        weights = counts(node, view)
+        lines += _first_lines([_class_line(node, weights, c) for c in _by_count(weights)])
     else:
-        lines.append(f"{_average(node)} {schema.target}: {node.label}")
-    measure = criterion.impurity_label if criterion else "Impurity"
-    lines.append(f"{measure}: {format_number(node.impurity)}")
+        lines.append(
+            f"{'training ' * bool(view.test)}{_average(node)} {schema.target}: {node.label}"
+        )
+    if not view.test:
+        measure = criterion.impurity_label if criterion else "Impurity"
+        lines.append(f"{measure}: {format_number(node.impurity)}")
+    elif view.share(node):
+        if not schema.classes:
+            lines.append(f"test mean {schema.target}: {counts(node, view)[0]:.6g}")
+        lines.append(f"{'' if node.is_leaf else 'As a leaf: '}{_verdict(node, view)}")
+    if view.overfit and not node.is_leaf:
+        lines += overfit.details(view.overfit, node.id)
+    if mark := view.mark(node):
+        lines.append(mark)
     lines = [shorten(line, _DETAIL_CHARS) for line in lines]
     if len(branch := answer(node)) > _ANSWER_CHARS and not any(branch in line for line in lines):
         lines.append(shorten(f"This branch: {branch}", 4 * _DETAIL_CHARS))
@@ -120,28 +206,52 @@ def _first_lines(lines: list[str]) -> list[str]:
     return lines if extra <= 1 else [*lines[:_LINES_IN_DETAILS], f"and {extra} more"]
 
 
-def _class_line(node: Node, position: int) -> str:
-    name, count = node.tree.schema.class_labels[position], node.counts[position]
-    share = format_percent(count / node.weight)
-    return f"{class_glyph(position)} {name}: {format_weight(count)} ({share})"
+def _class_line(node: Node, weights: Floats, position: int) -> str:
+    schema, count = node.tree.schema, weights[position]
+    name = (*schema.class_labels, "not in training")[position]
+    share = format_percent(count / weights.sum())
+    return f"{glyph_of(schema, position)} {name}: {format_weight(count)} ({share})"
 
 
-def _classes_by_count(node: Node) -> list[int]:
-    return [int(c) for c in np.argsort(-node.counts, kind="stable") if node.counts[c] > 0]
+def _by_count(weights: Floats) -> list[int]:
+    return [int(c) for c in np.argsort(-weights, kind="stable") if weights[c] > 0]
 
 
-def _mix(node: Node, brief: bool) -> tuple[tuple[int, str], ...]:
+def _verdict(node: Node, view: View) -> str:
+    """How the node's prediction does on the test rows that reach it."""
+    assert view.test
+    weight = view.test.weight[node.id]
     if not node.tree.schema.classes:
-        return ()
-    present, counts = _classes_by_count(node), node.counts
-    if len(present) <= 1:
-        return tuple((c, " ") for c in present)
-    if brief or len(present) > _CLASSES_ON_CARD:
+        return f"RMSE {format_number(sqrt(view.test.loss[node.id] / weight))}"
+    right = counts(node, view)[node.tree.prediction[node.id]]
+    return f"{format_weight(right)} of {format_weight(weight)} right"
+
+
+def _lines(node: Node, view: View, brief: bool, stacked: bool) -> tuple[Line, ...]:
+    rows = size(node, view)
+    if view.test and not view.share(node):
+        return (Line((), "no test rows"),)
+    judged = bool(view.test) and node.is_leaf
+    if not node.tree.schema.classes:
+        if judged:
+            return Line((), rows), Line((), _verdict(node, view))
+        if node.is_leaf or view.test:
+            return (Line((), rows),)
+        if stacked:
+            return Line((), average(node)), Line((), rows)
+        return (Line((), f"{average(node)} · {rows}"),)
+    weights = counts(node, view)
+    present = sorted(_by_count(weights))
+    if len(present) <= 1 and not judged:
+        return (Line(tuple((c, " ") for c in present), rows),)
+    mix = [(c, format_weight(weights[c])) for c in present]
+    if len(present) > (1 if brief else _CLASSES_ON_CARD):
         top = int(node.tree.prediction[node.id])
-        return ((top, f"{format_percent(counts[top] / node.weight)} · "),)
-    ends = [_WIDE_SPACE] * (len(present) - 1) + [" · "]
-    pairs = zip(sorted(present), ends, strict=True)
-    return tuple((c, format_weight(counts[c]) + end) for c, end in pairs)
+        mix = [(top, format_percent(weights[top] / weights.sum()))]
+    spaced = (*((c, text + _WIDE_SPACE) for c, text in mix[:-1]), mix[-1])
+    if judged or stacked:
+        return Line(spaced, ""), Line((), _verdict(node, view) if judged else rows)
+    return (Line(spaced, f" · {rows}"),)
 
 
 def _short_answer(node: Node) -> str:

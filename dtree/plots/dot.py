@@ -1,9 +1,10 @@
 """A whole tree in Graphviz's DOT language, for any program that reads it."""
 
-from dtree.plots.cards import answer, card, title
+from dtree.plots.cards import answer, average, size, title
+from dtree.plots.colours import Colours
 from dtree.plots.palette import NEUTRAL
-from dtree.plots.svg import Colours, edge_width
-from dtree.plots.text import format_size, format_weight, quote_dot
+from dtree.plots.svg import edge_width
+from dtree.plots.text import format_weight, quote_dot
 from dtree.tree.tree import Node, Tree
 
 _TINT = "3D"  # the opacity of a leaf's colour
@@ -30,7 +31,7 @@ def tree_dot(tree: Tree) -> str:
 def _label(node: Node) -> list[str]:
     names = node.tree.schema.class_labels
     if not names:
-        return [title(node), card(node).size]
+        return [title(node), size(node) if node.is_leaf else f"{average(node)} · {size(node)}"]
     counts = zip(names, node.counts, strict=True)
     mix = [f"{name}: {format_weight(count)}" for name, count in counts if count]
-    return [title(node), format_size(node.weight, node.n_rows), *mix]
+    return [title(node), size(node), *mix]

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from threading import Lock
 
 import pygraphviz
 
-from dtree.plots.cards import PADDING, SMALL_FONT, Card, card, text_width
+from dtree.plots.cards import LINE_HEIGHT, PADDING, SMALL_FONT, Card, Form, card, text_width
 from dtree.plots.fold import count_hidden, stub_parents
+from dtree.plots.overfit import WARNING
 from dtree.plots.text import counted
+from dtree.plots.view import View
 from dtree.tree.tree import Node, Tree
 
-CARD_HEIGHT, ANSWER_HEIGHT, STUB_HEIGHT = 42, 16, 21
-MIN_PITCH, MAX_PITCH = 76, 124  # from the top of one level to the top of the next
-GAP, MARGIN = 8, 6
+STUB_HEIGHT = 21
+EDGE_HEIGHT, _MAX_AIR = 20, 48  # the least between levels, besides the answers; the most added
+GAP, MARGIN = 7, 6
 _MAX_SPREAD = 1.25
 _POINTS_PER_INCH = 72
 _GRAPHVIZ = Lock()  # it keeps global state, and every visitor has a thread
@@ -26,6 +28,7 @@ class Stub:
     node: Node
     text: str
     beside: bool  # it stands beside some children, rather than hang under the node for all
+    warns: bool  # it hides a branch that overfits
 
     @property
     def width(self) -> float:
@@ -35,15 +38,41 @@ class Stub:
 @dataclass(frozen=True)
 class Layout:
     tree: Tree
+    view: View
     cards: dict[int, Card]
     stubs: dict[int, Stub]
     x: dict[int, float]  # centres by node id; node n's stub is ~n
     width: float
 
-    def height(self, pitch: float = MIN_PITCH) -> float:
-        bottoms = [self.tree.depth[node] * pitch for node in self.cards]
-        bottoms += [s.node.depth * pitch + STUB_HEIGHT for s in self.stubs.values()]
-        return float(max(bottoms)) + CARD_HEIGHT + 2 * MARGIN
+    @cached_property
+    def tallest(self) -> list[float]:
+        """The height of each level's tallest card."""
+        return self._greatest({node: card.height for node, card in self.cards.items()})
+
+    @cached_property
+    def _tops(self) -> list[float]:
+        lines = self._greatest({node: len(card.answer) for node, card in self.cards.items()})
+        levels = zip(self.tallest, lines[1:], strict=False)
+        steps = (height + EDGE_HEIGHT + count * LINE_HEIGHT for height, count in levels)
+        return list(accumulate(steps, initial=float(MARGIN)))
+
+    def _greatest(self, by_node: dict[int, float]) -> list[float]:
+        greatest = [0.0] * (self.tree[max(self.cards)].depth + 1)
+        for node, value in by_node.items():
+            depth = self.tree.depth[node]
+            greatest[depth] = max(greatest[depth], value)
+        return greatest
+
+    def top(self, depth: int, air: float) -> float:
+        return self._tops[depth] + depth * air
+
+    def height(self, air: float = 0) -> float:
+        return MARGIN + max(
+            self.top(int(self.tree.depth[node]), air)
+            + card.height
+            + STUB_HEIGHT * (node in self.stubs)
+            for node, card in self.cards.items()
+        )
 
     def scale(self, width: float, height: float) -> float:
         """The magnification at which it fills this room."""
@@ -55,22 +84,26 @@ class Layout:
         x = {box: place * factor for box, place in self.x.items()}
         return replace(self, x=x, width=self.width * factor)
 
-    def pitch(self, height: float) -> float:
-        """The spacing of levels that uses up this height."""
-        spare = (height - self.height()) / max(self.tree[max(self.cards)].depth, 1)
-        return min(MIN_PITCH + max(spare, 0), MAX_PITCH)
+    def air(self, height: float) -> float:
+        """What to add between levels to use up this height."""
+        spare = (height - self.height()) / max(len(self.tallest) - 1, 1)
+        return min(max(spare, 0), _MAX_AIR)
 
 
-def lay_out(tree: Tree, shown: set[int], brief: bool) -> Layout:
-    cards = {node: card(tree[node], brief) for node in sorted(shown)}
-    widths = {node: max(c.width, c.answer_width) for node, c in cards.items()}
+def lay_out(tree: Tree, shown: set[int], form: Form, view: View) -> Layout:
+    cards = {node: card(tree[node], form, view) for node in sorted(shown)}
+    widths = {node: c.room for node, c in cards.items()}
     children = defaultdict(list)
     for node in sorted(shown - {0}):
         children[int(tree.parent[node])].append(node)
     stubs = {}
     for node, on_show in stub_parents(tree, shown).items():
-        text = counted(count_hidden(tree[node], shown), "more node")
-        stubs[node] = stub = Stub(tree[node], text, beside=on_show > 0)
+        hidden, warned = count_hidden(tree[node], shown), 0
+        if view.overfit:
+            below = view.overfit.n_marked_from
+            warned = int(below[node] - view.overfit.marked[node] - below[children[node]].sum())
+        text = f"{hidden:,} more, {warned:,} {WARNING}" if warned else counted(hidden, "more node")
+        stubs[node] = stub = Stub(tree[node], text, beside=on_show > 0, warns=warned > 0)
         children[node].append(~node)  # even a hanging stub keeps the place below it clear
         widths[~node] = stub.width
         if not stub.beside:
@@ -79,7 +112,7 @@ def lay_out(tree: Tree, shown: set[int], brief: bool) -> Layout:
     _tidy(x, widths, children)
     left = min(x[box] - widths[box] / 2 for box in x) - MARGIN
     right = max(x[box] + widths[box] / 2 for box in x) + MARGIN
-    return Layout(tree, cards, stubs, {box: x[box] - left for box in x}, right - left)
+    return Layout(tree, view, cards, stubs, {box: x[box] - left for box in x}, right - left)
 
 
 def _boxes_dot(widths: dict[int, float], children: dict[int, list[int]]) -> str:

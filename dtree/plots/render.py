@@ -2,21 +2,24 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from dtree.plots.cards import SMALL_FONT, card
+from dtree.plots.cards import LINE_HEIGHT, SMALL_FONT, Form, card
+from dtree.plots.colours import Key
 from dtree.plots.fold import NODE_LIMIT, on_paths, open_stub, unfold_all, unfolding
-from dtree.plots.layout import CARD_HEIGHT, GAP, MARGIN, MIN_PITCH, STUB_HEIGHT, Layout, lay_out
-from dtree.plots.svg import Colours, Key, draw
+from dtree.plots.layout import EDGE_HEIGHT, GAP, MARGIN, STUB_HEIGHT, Layout, lay_out
+from dtree.plots.svg import draw, legend
+from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Node, Tree
 
 MIN_SCALE = 12.05 / SMALL_FONT  # the smallest text is then 12 px
 MAX_SCALE = 1.8
 _STUB_ROOM = 125
+_NARROWEST, _LOWEST = 70, 76  # a card with the gap beside it, and with the edge above it
 _EXTRA_TRIES = 5  # each costs a layout
 _DIGESTS: WeakKeyDictionary[Tree, str] = WeakKeyDictionary()
 
@@ -38,25 +41,27 @@ def picture(
     opened: Sequence[Sequence[int]] = (),
     everything: bool = False,
     revealed: Sequence[Sequence[int]] = (),
-    ghosted: Sequence[tuple[int, ...]] = (),
-    marks: Mapping[tuple[int, ...], str] | None = None,
+    view: View = PLAIN,
 ) -> Picture:
     """The tree folded to fit this many pixels, and then the stubs at the `opened` paths opened.
 
     `everything` unfolds it up to NODE_LIMIT nodes, whether they fit or not. The `revealed` paths
     are never folded away.
     """
-    needed = on_paths(tree, [*revealed, *((*path, 0) for path in ghosted), *(marks or {})])
-    shown = unfold_all(tree, needed) if everything else _fold_to_fit(tree, width, height, needed)
-    brief = everything or not _fits(lay_out(tree, shown, brief=False), width, height)
+    needed = on_paths(tree, [*revealed, *view.revealed(tree)])
+    form: Form
+    if everything:
+        shown, form = unfold_all(tree, needed), "narrow" if view.is_detailed else "brief"
+    else:
+        shown, form = _fit(tree, view, width, height, needed)
     for path in opened:
         shown = open_stub(tree.follow(path), shown)
-    layout = lay_out(tree, shown, brief)
+    layout = lay_out(tree, shown, form, view)
     scale = min(max(layout.scale(width, height), 0 if everything else MIN_SCALE), MAX_SCALE)
-    layout, pitch = layout.spread(width / scale), layout.pitch(height / scale)
-    svg, legend = draw(layout, pitch, ghosted, marks or {}), Colours(tree).legend()
-    abridged = brief or len(shown) < tree.n_nodes
-    return Picture(svg, layout.width, layout.height(pitch), legend, len(shown), abridged)
+    layout, air = layout.spread(width / scale), layout.air(height / scale)
+    svg, keys = draw(layout, air), legend(tree, view)
+    abridged = form != "full" or len(shown) < tree.n_nodes
+    return Picture(svg, layout.width, layout.height(air), keys, len(shown), abridged)
 
 
 def tree_svg(tree: Tree) -> str:
@@ -81,13 +86,33 @@ def _fits(layout: Layout, width: float, height: float) -> bool:
     return layout.scale(width, height) >= MIN_SCALE
 
 
-def _fold_to_fit(tree: Tree, width: float, height: float, needed: set[int]) -> set[int]:
+def _fit(
+    tree: Tree, view: View, width: float, height: float, needed: set[int]
+) -> tuple[set[int], Form]:
+    """The whole tree if it fits, or else a part of it, and the fullest form there is room for."""
+    forms: tuple[Form, ...] = ("full", "narrow")
+    levels = (height / MIN_SCALE + EDGE_HEIGHT + LINE_HEIGHT) // _LOWEST
+    widest = max(level.stop - level.start for level in tree.levels)
+    if (
+        tree.max_depth < levels
+        and widest * _NARROWEST <= width / MIN_SCALE
+        and tree.n_nodes <= NODE_LIMIT
+    ):
+        whole = set(range(tree.n_nodes))
+        for form in forms:
+            if _fits(lay_out(tree, whole, form, view), width, height):
+                return whole, form
+    shown = _fold_to_fit(tree, view, width, height, needed)
+    return shown, "full" if _fits(lay_out(tree, shown, "full", view), width, height) else "brief"
+
+
+def _fold_to_fit(tree: Tree, view: View, width: float, height: float, needed: set[int]) -> set[int]:
     """The nodes to show: the longest run of the families that fits, then any that still do."""
-    room = _Room(width / MIN_SCALE, height / MIN_SCALE)
+    room = _Room(tree, view, width / MIN_SCALE, height / MIN_SCALE)
     families = unfolding(tree[0], NODE_LIMIT - len(needed), room.admit)
 
     def fits(shown: set[int]) -> bool:
-        return _fits(lay_out(tree, shown, brief=True), width, height)
+        return _fits(lay_out(tree, shown, "brief", view), width, height)
 
     def first(count: int) -> set[int]:
         return needed.union(*families[:count])
@@ -106,7 +131,9 @@ def _fold_to_fit(tree: Tree, width: float, height: float, needed: set[int]) -> s
 class _Room:
     """A quick, hopeful estimate of what fits, so that Graphviz need only check a few choices."""
 
-    def __init__(self, width: float, height: float) -> None:
+    def __init__(self, tree: Tree, view: View, width: float, height: float) -> None:
+        self.view = view
+        self.pitch = card(tree[0], "brief", view).height + EDGE_HEIGHT + LINE_HEIGHT
         self.width = width - 2 * MARGIN + GAP
         self.height = height - 2 * MARGIN
         self.used: dict[int, float] = defaultdict(float)
@@ -115,12 +142,14 @@ class _Room:
         depth, needed = family[0].depth, 0.0
         admitted: list[Node] = []
         stub = 0 if all(node.is_leaf for node in family) else STUB_HEIGHT
-        if depth > 1 and depth * MIN_PITCH + CARD_HEIGHT + stub > self.height:
+        if (
+            depth > 1
+            and depth * self.pitch + card(family[0], "brief", self.view).height + stub > self.height
+        ):
             return []
         free = self.width - self.used[depth]
         for node in family:
-            box = card(node, brief=True)
-            needed += max(box.width, box.answer_width) + GAP
+            needed += card(node, "brief", self.view).room + GAP
             if needed > free:
                 break
             if needed + _STUB_ROOM <= free:

@@ -1,21 +1,47 @@
-"""The tree picture, and the features' importances."""
+"""The tree picture with its switches, and the features' importances."""
 
+from functools import partial
+
+import streamlit as st
+
+from dtree.explain.flow import Overfit, flow
+from dtree.explain.histograms import MAX_POINTS
+from dtree.plots import overfit
 from dtree.plots.importances import MAX_BARS, importances_figure
+from dtree.plots.view import PLAIN, View
 from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
+_DETAILS = ("Compact", "Detailed")
+_TRAIN, _TEST, _OVERFIT = _ROWS = ("Training rows", "Test rows", "Overfitting")
+_TALLER = {"Detailed": "640px, 72vh", _OVERFIT: "430px"}  # what their larger nodes need
+
 
 def picture(experiment: Experiment, height: str) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        detail = _switch("tree_detail", "Detail of the tree", _DETAILS)
+        rows = _switch("tree_rows", "Rows on the tree", _ROWS)
+    if rows != _TRAIN and experiment.test is None:
+        say("There are no test rows yet: raise Test share in the sidebar to hold some out.", "note")
+        rows = _TRAIN
+    view = _view(experiment, detail == "Detailed", rows)
+    if view.overfit:
+        say(overfit.summary(view.overfit), "note")
+    taller = _TALLER.get(detail) or _TALLER.get(rows)
     tree_viewer(
         experiment.tree,
         key="tree",
         selected=experiment.node.path,
         on_select=lambda path: state.change(node=path),
-        height=height,
+        height=f"max({height}, {taller})" if taller else height,
+        view=view,
+        cached=experiment.cached,
     )
+    if view is not PLAIN:
+        say(_how_to_read(experiment, view), "caption")
 
 
 def importances(experiment: Experiment) -> None:
@@ -35,3 +61,46 @@ def importances(experiment: Experiment) -> None:
         "instead, and one with many values can score by fitting noise.",
         "caption",
     )
+
+
+def _switch(key: str, label: str, options: tuple[str, ...]) -> str:
+    """The choice is kept apart from the widget, which a page switch would reset."""
+    kept = f"{key}_choice"
+    choice: str = st.session_state.get(kept, options[0])
+    bound = state.bind(key, choice, partial(st.session_state.__setitem__, kept))
+    st.segmented_control(label, options, required=True, label_visibility="collapsed", **bound)
+    return choice
+
+
+def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
+    if rows == _TRAIN and not detailed:
+        return PLAIN
+    tree, test, model = experiment.tree, experiment.test, experiment.keys.model
+    train = experiment.grown.growing  # the rows that the tree counts, less any kept for pruning
+    name, charted = (
+        (model, detailed, rows),
+        (test if rows == _TEST else train) if detailed else None,
+    )
+    if test is None or rows == _TRAIN:
+        return View(name, charted=charted)
+    if rows == _TEST:
+        return View(name, experiment.cached(("flow", model), lambda: flow(tree, test)), charted)
+    found = experiment.cached(("overfit", model), lambda: Overfit.of(tree, train, test))
+    return View(name, charted=charted, overfit=found)
+
+
+def _how_to_read(experiment: Experiment, view: View) -> str:
+    sentences = []
+    if view.overfit:
+        sentences += [overfit.key(view.overfit), "Prune by cross-validation, not by these marks."]
+    if view.test:
+        sentences.append("The counts are the test rows'; the predictions were learnt in training.")
+    if view.charted is not None:
+        if experiment.tree.schema.classes:
+            sentences.append("Bars count a split's rows by class; the dashed line is its cut.")
+        else:
+            sentences.append("Dots are a split's rows; thick lines are its branches' predictions.")
+            if len(view.charted) > MAX_POINTS:
+                sentences.append(f"At most {MAX_POINTS} rows are drawn in each, chosen at random.")
+        sentences.append("The area of a leaf's disc shows its rows.")
+    return " ".join(sentences)

@@ -1,26 +1,15 @@
-"""The tree, and the charts of its depth and of the selected node's gains."""
+"""The charts of the tree's depth and of the selected node's gains."""
 
 from plotly.graph_objects import Figure
 
 from dtree.plots.curves import sweep_figure
 from dtree.plots.gains import gains_figure
 from dtree.tree.tree import Node
-from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
+from ui.panels.picture import picture as picture
 from ui.progress import spinner
 from ui.text import say
-from ui.tree_viewer import tree_viewer
-
-
-def picture(experiment: Experiment, height: str) -> None:
-    tree_viewer(
-        experiment.tree,
-        key="tree",
-        selected=experiment.node.path,
-        on_select=lambda path: state.change(node=path),
-        height=height,
-    )
 
 
 def depth_curve(experiment: Experiment, height: int) -> None:

@@ -16,6 +16,9 @@ class Camera {
     stage.addEventListener("pointerdown", (event) => this.press(event));
     stage.addEventListener("pointermove", (event) => this.drag(event));
     stage.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    for (const type of ["touchstart", "touchmove", "touchend"]) {
+      stage.addEventListener(type, (event) => this.pinch(event), { passive: false });
+    }
   }
 
   show(svg, width, height) {
@@ -77,6 +80,7 @@ class Camera {
   }
 
   drag(event) {
+    if (this.spread) return;
     if (event.buttons !== 1) this.last = null;
     this.stage.classList.toggle("dragging", Boolean(this.last) && this.dragged);
     if (this.last?.pointerId !== event.pointerId) return;
@@ -86,6 +90,19 @@ class Camera {
     this.dragged = true;
     this.last = event;
     this.pan(dx, dy);
+  }
+
+  pinch(event) {
+    const [a, b] = event.touches;
+    const before = this.spread;
+    this.spread = b && Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    if (!this.spread || !before) return;
+    if (event.cancelable) event.preventDefault();
+    const { left, top } = this.stage.getBoundingClientRect();
+    const [x, y] = [(a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2];
+    this.zoom(this.spread / before, x - left, y - top);
+    this.dragged = true;
+    this.last = null;
   }
 
   // A trackpad's pinch arrives as Ctrl and wheel. The plain wheel is left to scroll the page.

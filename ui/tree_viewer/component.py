@@ -1,7 +1,7 @@
 """The server's half of the viewer. It draws; the browser selects, moves and zooms."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import streamlit as st
 from dtree.plots.fold import NODE_LIMIT, NODES_PER_CLICK
 from dtree.plots.palette import ACCENT
 from dtree.plots.render import MAX_SCALE, MIN_SCALE, digest, picture
+from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Tree
 from ui.cache import MEGABYTE, Cache
 
@@ -17,7 +18,7 @@ NodePath = tuple[int, ...]
 Drawing = dict[str, Any]
 Cached = Callable[[Hashable, Callable[[], Drawing]], Drawing]
 
-_USUAL_ROOM = (1040, 344)  # until the browser reports its own
+_USUAL_ROOM, _USUAL_DETAILED_ROOM = (1040, 344), (720, 600)  # until the browser reports its own
 
 
 def _source(*names: str) -> str:
@@ -43,16 +44,20 @@ def tree_viewer(
     lit: Sequence[NodePath] = (),
     ghosted: Sequence[NodePath] = (),
     marks: Mapping[NodePath, str] | None = None,
+    view: View = PLAIN,
     cached: Cached | None = None,
 ) -> None:
     """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS.
 
     The `lit` paths are lit in place of the selection, and never folded away. The branches below
-    the `ghosted` nodes are faint and dashed, and `marks` puts a badge on a node. `cached` keeps the
-    drawings: pass `experiment.cached`, or they are kept for this visitor alone.
+    the `ghosted` nodes are faint and dashed, and `marks` puts a badge on a node. `view` chooses the
+    rows and the detail. `cached` keeps the drawings: pass `experiment.cached`, or they are kept
+    for this visitor alone.
     """
     state, content = st.session_state.get(key) or {}, digest(tree)
-    room: tuple[int, ...] = tuple(state.get("room") or _USUAL_ROOM)
+    rooms = state.get("rooms") or {}  # by CSS height, so that a change of view needs no measuring
+    usual = _USUAL_DETAILED_ROOM if view.is_detailed else _USUAL_ROOM
+    room: tuple[int, ...] = tuple(rooms.get(height) or usual)
     folds = state.get("folds") or {}
     opened = tuple(folds["opened"]) if folds.get("tree") == content else ()
     everything = bool(folds.get("everything"))
@@ -61,19 +66,21 @@ def tree_viewer(
         if on_select and (click := st.session_state[key].get("click")):
             on_select(_parse(click["path"]))
 
-    badges = tuple((marks or {}).items())
-    view = content, room, opened, everything, tuple(lit), tuple(ghosted), badges
+    view = replace(view, ghosted=tuple(ghosted), marks=marks or {})
+    asked = content, room, opened, everything, tuple(lit)
+    drawing_key = "drawing", asked, view.name, view.ghosted, tuple(view.marks.items())
     cached = cached or st.session_state.setdefault("drawings", Cache(4 * MEGABYTE)).get
     data = {
-        **cached(("drawing", view), lambda: _drawing(tree, *view)),
+        **cached(drawing_key, lambda: _drawing(tree, view, *asked)),
         "selected": _spell(tree.follow(selected).path),
         "cssHeight": height,
+        "rooms": rooms,
     }
     _mount(
         key=key,
         data=data,
         on_click_change=select,
-        on_room_change=lambda: None,
+        on_rooms_change=lambda: None,
         on_folds_change=lambda: None,
     )
 
@@ -88,20 +95,20 @@ def _parse(path: str) -> NodePath:
 
 def _drawing(
     tree: Tree,
+    view: View,
     content: str,
     room: tuple[int, ...],
     opened: tuple[str, ...],
     everything: bool,
     lit: tuple[NodePath, ...],
-    ghosted: tuple[NodePath, ...],
-    marks: tuple[tuple[NodePath, str], ...],
 ) -> Drawing:
     paths = [_parse(path) for path in opened]
-    drawn = picture(tree, room[0], room[1], paths, everything, lit, ghosted, dict(marks))
+    drawn = picture(tree, room[0], room[1], paths, everything, lit, view)
     return {
         "picture": asdict(drawn),
         "lit": [_spell(tree.follow(path).path) for path in lit],
         "tree": content,
+        "view": repr((view.is_detailed, bool(view.test), bool(view.overfit))),
         "target": tree.schema.target,
         "nodes": tree.n_nodes,
         "room": room,

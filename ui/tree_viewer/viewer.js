@@ -47,7 +47,7 @@ class Viewer {
     this.root.style.setProperty("--accent", data.accent);
     const sameTree = old?.tree === data.tree;
     if (!sameTree || old.picture.svg !== data.picture.svg || old.everything !== data.everything) {
-      this.draw(sameTree && old.everything === data.everything);
+      this.draw(sameTree && old.everything === data.everything && old.view === data.view);
     }
     if (JSON.stringify(old?.lit) !== JSON.stringify(data.lit) && data.lit.length) this.fit();
     this.label();
@@ -223,15 +223,15 @@ class Viewer {
 
   // Reporting costs a rerun, so it waits until the room makes a difference.
   reportRoom() {
-    const { picture, room, limits } = this.data;
+    const { picture, room, rooms, cssHeight, limits } = this.data;
     // Rounded down, so that similar windows share the server's cached pictures.
     const { clientWidth, clientHeight } = this.stage;
     const now = [clientWidth - (clientWidth % 16), clientHeight - (clientHeight % 4)];
     const matters = picture.abridged || this.camera.fittingScale < limits.readable;
-    const known = `${now}` === `${room}` || this.reported === `${now} ${room}`;
+    const known = `${now}` === `${room}` || this.reported === `${now} ${room} ${cssHeight}`;
     if (!matters || known || now.includes(0)) return;
-    this.reported = `${now} ${room}`;
-    this.component.setStateValue("room", now);
+    this.reported = `${now} ${room} ${cssHeight}`;
+    this.component.setStateValue("rooms", { ...rooms, [cssHeight]: now });
   }
 }
 
