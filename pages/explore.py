@@ -5,9 +5,12 @@ import streamlit as st
 from ui import shell
 from ui.errors import plain_errors
 from ui.experiment import Experiment
+from ui.inspector.thresholds import thresholds
+from ui.inspector.working import working
 from ui.panels import details, summary, tree
 from ui.panels.boundary import boundary
 from ui.panels.export import export
+from ui.panels.picture import importances, picture
 
 
 def render(experiment: Experiment) -> None:
@@ -16,9 +19,9 @@ def render(experiment: Experiment) -> None:
     summary.data_notes(experiment)
 
     # The depth curve sits beside the tree, so that both are in view while max depth moves.
-    picture, depth = st.columns([69, 31])
-    with picture, plain_errors():
-        tree.picture(experiment, height="clamp(380px, 40vh, 640px)")
+    drawing, depth = st.columns([69, 31])
+    with drawing, plain_errors():
+        picture(experiment, height="clamp(380px, 40vh, 640px)")
     gains, plane = st.columns([5, 6], gap="medium")
     with gains, plain_errors():
         tree.gains(experiment, height=300)
@@ -28,13 +31,19 @@ def render(experiment: Experiment) -> None:
         tree.depth_curve(experiment, height=330)
 
     panels = {
-        "Rules": details.rules,
-        "Confusion matrix": details.confusion,
+        "Working": working,
+        "Thresholds": thresholds,
         "Rows": details.rows,
+        "Rules": details.rules,
+        "Importances": importances,
+        "Confusion matrix": details.confusion,
         "Export": export,
     }
     if experiment.plan.task == "regression":
         del panels["Confusion matrix"]
+    if not experiment.tree.schema.numeric:
+        del panels["Thresholds"]
+    st.html('<div id="working" style="scroll-margin-top: 4rem"></div>')
     tabs = st.tabs(list(panels), key=f"tab_{experiment.plan.task}", on_change="rerun")
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:

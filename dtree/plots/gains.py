@@ -49,6 +49,7 @@ def gains_figure(explanation: Explanation) -> go.Figure:
         },
         "hovertext": [_hover(row) for row in rows],
         "hoverinfo": "text",
+        "unselected": {"marker": {"opacity": 1}},
     }
     title = explanation.score_label + (" if split" if chosen is None else "")
     if len(candidates) > len(shown):
@@ -105,4 +106,4 @@ def _hover(row: Any) -> str:
     name = f"<b>{style.plain(str(row.Index))}</b>"
     if np.isnan(row.score):
         return f"{name}<br>cannot split these rows"
-    return f"{name}<br>{style.plain(str(row.split))}<br>{row.score:.6g}"
+    return f"{name}<br>{style.plain(str(row.split))}<br>{row.score:.6g}<br>Click for its working"

@@ -25,7 +25,7 @@ def rules(experiment: Experiment) -> None:
     if experiment.tree.n_nodes > MAX_TEXT_NODES:
         say("This tree is too long to list here. Download it under Export.", "note")
         return
-    # This tab is open from the start, so it must cost little while a knob moves.
+    # A long list would slow every move of a knob while this tab is open.
     if experiment.tree.n_nodes > UNASKED_TEXT_NODES:
         say(f"This tree has {counted(experiment.tree.n_leaves, 'rule')}.")
         if not st.toggle("List them", key="list_rules"):

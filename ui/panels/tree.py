@@ -1,15 +1,20 @@
 """The charts of the tree's depth and of the selected node's gains."""
 
+import streamlit as st
 from plotly.graph_objects import Figure
 
 from dtree.plots.curves import sweep_figure
 from dtree.plots.gains import gains_figure
+from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node
-from ui.chart import chart
+from ui.chart import _CONFIG, _finished, chart
 from ui.experiment import Experiment
+from ui.inspector import subject
 from ui.panels.picture import picture as picture
 from ui.progress import spinner
 from ui.text import say
+
+_TO_WORKING = '<a href="#working"><b>See the working ↓</b></a>'
 
 
 def depth_curve(experiment: Experiment, height: int) -> None:
@@ -31,9 +36,27 @@ def gains(experiment: Experiment, height: int) -> None:
     node = experiment.node
     say("Why is this a leaf?" if node.is_leaf else "Why this split?", "heading")
     say(place(node), "caption")
-    say(experiment.explanation.reason)
-    key = experiment.explanation_key
-    chart(experiment, "gains", key, lambda: gains_figure(experiment.explanation), height)
+    explanation = subject.explanation(experiment)
+    st.html(f'<div class="dt-body">{escape_xml(explanation.reason)} {_TO_WORKING}</div>')
+    if explanation.candidates.empty:
+        return
+
+    def on_select() -> None:
+        if points := st.session_state["chart_gains"]["selection"]["points"]:
+            subject.pick(experiment, explanation.candidates.index[points[0]["point_index"]])
+            st.session_state[f"tab_{experiment.plan.task}"] = "Working"
+
+    figure = experiment.cached(
+        ("figure", "gains", subject.key(experiment)), lambda: _finished(gains_figure(explanation))
+    )
+    st.plotly_chart(
+        figure,
+        key="chart_gains",
+        height=height,
+        config=_CONFIG,
+        on_select=on_select,
+        selection_mode="points",
+    )
 
 
 def place(node: Node) -> str:

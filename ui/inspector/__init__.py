@@ -1,0 +1,1 @@
+"""The selected node, explained: its rival features, its working and its thresholds."""

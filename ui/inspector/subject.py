@@ -1,0 +1,49 @@
+"""The node and the feature under inspection, and what is cached about them."""
+
+from collections.abc import Hashable, Sequence
+
+import streamlit as st
+
+from dtree.explain.node import Explanation, explain_search
+from dtree.explain.node_search import NodeSearch
+from ui import state
+from ui.experiment import Experiment
+
+
+def search(experiment: Experiment) -> NodeSearch | None:
+    """Kept by the questions above the node, so that moving max depth searches nothing again."""
+    return experiment.cached(
+        ("search", experiment.node_key),
+        lambda: NodeSearch.of(experiment.model, experiment.train, experiment.node.id),
+    )
+
+
+def key(experiment: Experiment) -> Hashable:
+    """A split's sentence also says whether its branches are leaves that all agree."""
+    return experiment.explanation_key, all(child.is_leaf for child in experiment.node.children)
+
+
+def explanation(experiment: Experiment) -> Explanation:
+    return experiment.cached(
+        ("explanation", key(experiment)),
+        lambda: explain_search(experiment.model, experiment.node.id, search(experiment)),
+    )
+
+
+def pick(experiment: Experiment, name: str) -> None:
+    st.session_state["inspected"] = experiment.node_key, name
+
+
+def picker(experiment: Experiment, widget: str, label: str, names: Sequence[str]) -> int:
+    """The feature picked at this node, or else the first of `names`."""
+    node, name = st.session_state.get("inspected", (None, None))
+    name = name if node == experiment.node_key and name in names else names[0]
+    chosen = explanation(experiment).chosen
+    st.selectbox(
+        label,
+        names,
+        format_func=lambda option: f"{option}  ★ chosen" if option == chosen else option,
+        width=420,
+        **state.bind(widget, name, lambda new: pick(experiment, new)),
+    )
+    return experiment.tree.schema.names.index(name)

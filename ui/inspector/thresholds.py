@@ -1,0 +1,94 @@
+"""The Thresholds tab: move a numeric feature's cut, and see the gain and the two children."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import streamlit as st
+
+from dtree.explain.node_search import NodeSearch
+from dtree.explain.threshold import Cuts
+from dtree.explain.working import explainer
+from dtree.explain.working.gain import in_sentence, make_up, rows_in
+from dtree.explain.working.notation import Digits
+from dtree.plots.text import counted
+from dtree.plots.threshold import threshold_figure
+from ui import state
+from ui.chart import chart
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.inspector import subject
+from ui.panels.tree import place
+from ui.text import say
+
+
+def thresholds(experiment: Experiment) -> None:
+    found, schema = subject.search(experiment), experiment.tree.schema
+    if found is None or experiment.node.impurity <= 0:
+        say("Nothing is left to split here. Click a node whose rows still differ.", "note")
+        return
+    numeric = {schema.names[f] for f in explainer(experiment.model, found).threshold_features}
+    names = [name for name in subject.explanation(experiment).candidates.index if name in numeric]
+    if not names:
+        say("This learner tries no thresholds on these features.", "note")
+        return
+    feature = subject.picker(experiment, "threshold_feature", "Try every cut of", names)
+    if experiment.node.id:
+        say(place(experiment.node), "caption")
+    key = experiment.node_key, feature
+    cuts = experiment.cached(("cuts", key), lambda: Cuts.of(found, feature))
+    if cuts.n_cuts:
+        _mover(experiment, found, cuts, key)
+    else:
+        say(f"{schema.names[feature]} does not have two different values here.", "note")
+
+
+@st.fragment
+def _mover(experiment: Experiment, found: NodeSearch, cuts: Cuts, key: Hashable) -> None:
+    def move(label: str) -> None:
+        st.session_state["tried_cut"] = key, labels.index(label)
+
+    labels = [cuts.column.format(stop) for stop in cuts.stops.tolist()]
+    tried_at, stop = st.session_state.get("tried_cut", (None, 0))
+    stop = stop if tried_at == key else cuts.best or 0
+    picture, figures = st.columns([64, 36], gap="medium")
+    with figures, plain_errors():
+        if len(labels) > 1:
+            st.select_slider("Move the threshold", labels, **state.bind("cut", labels[stop], move))
+        _figures(found, cuts, stop)
+    with picture, plain_errors():
+        chart(experiment, "threshold", (key, stop), lambda: threshold_figure(cuts, stop), 440)
+
+
+def _figures(found: NodeSearch, cuts: Cuts, stop: int) -> None:
+    division, criterion = cuts.divide(found, stop), found.search.rules.criterion
+    figure = Digits.suiting(division.node.impurity).text
+    gain = 0.0 if division.gain <= found.level.tolerance[0] else division.gain
+    say(f"{cuts.score_label}: {figure(gain)}", "heading")
+    if np.isnan(cuts.gains[stop]):
+        why = (
+            "it tries only one cut, drawn at random"
+            if found.search.rules.random_cuts
+            else "it leaves too little in a branch, or the values beside it are too close"
+        )
+        say(f"The learner may not make this cut: {why}.", "note")
+    elif stop == cuts.best:
+        say("★ This is the best threshold.")
+    if cuts.best is not None and stop != cuts.best:
+        best = cuts.column.format(cuts.stops[cuts.best])
+        say(f"The best threshold, {best}, gains {figure(cuts.gains[cuts.best])}.")
+    for i, branch in enumerate(division.branches):
+        impurity = f"{in_sentence(criterion.impurity_label)} {figure(branch.impurity)}"
+        say(
+            f"{rows_in(branch)} ({make_up(branch, cuts.schema)}), {impurity}",
+            lead=f"{division.question.condition(i).describe(cuts.schema)}:",
+        )
+    notes = [f"Before the split, {in_sentence(criterion.impurity_label)} is "]
+    notes[0] += f"{figure(division.node.impurity)}."
+    if cuts.n_blank:
+        fate = (
+            "left out, which scales the gain down" if division.has_unknown else "kept on one side"
+        )
+        notes.append(f"Not drawn: {counted(cuts.n_blank, 'row')} with a blank, {fate}.")
+    if len(cuts.stops) < cuts.n_cuts:
+        notes.append(f"{len(cuts.stops)} of {cuts.n_cuts:,} cuts are shown; each figure is exact.")
+    say(" ".join(notes), "caption")

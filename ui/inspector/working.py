@@ -1,0 +1,47 @@
+"""The Working tab: one feature's arithmetic at the selected node."""
+
+import streamlit as st
+
+from dtree.explain.working import working as work_out
+from dtree.plots.text import escape_xml
+from dtree.tree.reasons import Reason
+from ui.experiment import Experiment
+from ui.inspector import steps, subject
+from ui.panels.tree import place
+from ui.text import say
+
+
+def working(experiment: Experiment) -> None:
+    node, explanation = experiment.node, subject.explanation(experiment)
+    if not node.n_rows:
+        say(explanation.reason, "note")
+        return
+    names, feature = explanation.candidates.index.tolist(), 0
+    if len(names) > 1 and node.impurity > 0:
+        label = "What if this leaf were split on" if node.is_leaf else "The working for a split on"
+        feature = subject.picker(experiment, "working_feature", label, names)
+    elif names:
+        feature = experiment.tree.schema.names.index(names[0])
+    shown, ending = experiment.cached(
+        ("working", subject.key(experiment), feature), lambda: _build(experiment, feature)
+    )
+    st.html(steps.STYLE)
+    if node.id:
+        say(place(node), "caption")
+    steps.show(shown)
+    st.html(ending)
+
+
+def _build(experiment: Experiment, feature: int) -> tuple[list[tuple[str, str | None]], str]:
+    found, explanation = subject.search(experiment), subject.explanation(experiment)
+    assert found
+    asked = experiment.node.question
+    own = asked if asked and asked.feature == feature else None
+    result = work_out(experiment.model, found, feature, own)
+    lines = [("Result.", explanation.reason if own else result.verdict)]
+    if explanation.chosen is None and experiment.node.impurity > 0:
+        lines = [("If it were split.", result.verdict), ("Why it is a leaf.", explanation.reason)]
+    elif not own and explanation.cause in (Reason.BY_HAND, Reason.RAISED):
+        lines.append(("The tree's own question.", explanation.reason))
+    ending = "<br>".join(f"<b>{lead}</b> {escape_xml(text)}" for lead, text in lines)
+    return steps.laid_out(result), f'<div class="dt-verdict">{ending}</div>'
