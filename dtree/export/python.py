@@ -10,7 +10,7 @@ from dtree.export.kinds import kind_of, tree_of
 from dtree.learners.estimator import Estimator
 from dtree.table.schema import Schema
 from dtree.tree.questions import BLEND
-from dtree.tree.route import _SMALLEST_SHARE
+from dtree.tree.route import SMALLEST_SHARE
 from dtree.tree.tree import Node, Tree
 
 _INDENT = "    "
@@ -150,7 +150,7 @@ def _share_blanks(node: Node, parents: list[str]) -> set[int]:
     names = [node.tree.schema.names[f] for f in kind_of(question).features(question)]
     total = sum(child.weight for child in children)
     parents += [f"    {c.id}: ({node.id}, {names!r}, {c.weight / total!r})," for c in children]
-    return {b for b, child in enumerate(children) if child.weight / total > _SMALLEST_SHARE}
+    return {b for b, child in enumerate(children) if child.weight / total > SMALLEST_SHARE}
 
 
 @dataclass

@@ -45,6 +45,7 @@ class TreeEstimator(Estimator):
     draw: ClassVar[Callable[[Tree], str]]
     # False where the tree alone does not give the answer: a forest, or leaves that hold models.
     answers_by_leaf: ClassVar[bool] = True
+    max_rows: ClassVar[int | None] = None  # slow methods refuse more, rather than hang
 
     criterion: str
     max_depth: int | None = None
@@ -72,6 +73,13 @@ class TreeEstimator(Estimator):
     ) -> Grown:
         """Grow with no limit but this depth, for `fit_grown` under the same `growth_key`."""
         return self._grow(data, lambda _: Limits(max_depth), progress)
+
+    def check_size(self, n_rows: int) -> None:
+        if self.max_rows is not None and n_rows > self.max_rows:
+            raise DataError(
+                f"{type(self).__name__} is a slow method and takes up to {self.max_rows:,} "
+                f"training rows, not {n_rows:,}. Use a sample, or another algorithm."
+            )
 
     def growth_key(self) -> str:
         """Equal for models that differ only in how they cut and prune the same grown tree."""
@@ -194,6 +202,7 @@ class TreeEstimator(Estimator):
         self, data: Examples, limits: Callable[[Examples], Limits], progress: Progress | None
     ) -> Grown:
         self.check_params()
+        self.check_size(len(data))
         seed = self._seed()
         growing, validation = self.divide_rows(data, seed)
         tree = grow(growing, self.search(growing, seed), limits(growing), progress)

@@ -26,3 +26,8 @@ class Reason(IntEnum):
     REDUCED_ERROR = 17
     PESSIMISTIC = 18
     VALIDATION = 19
+    NOT_SIGNIFICANT = 20  # no split passes a statistical test
+    MDL = 21  # the branches take more bits to describe than the errors they save
+    RULE = 22  # a rule's conclusion, or the default class
+    SEPARATED = 23  # the leaf's own model tells its classes apart
+    EXCEPTION = 24  # too small a share of all rows to be worth describing

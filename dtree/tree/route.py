@@ -21,7 +21,7 @@ from dtree.tree.questions import BLEND, HEAVIEST
 from dtree.tree.splits import Splits
 from dtree.tree.tree import Tree
 
-_SMALLEST_SHARE = 1e-6  # as in J48, a blank skips a branch with less of the weight
+SMALLEST_SHARE = 1e-6  # as in J48, a blank skips a branch with less of the weight
 
 
 class Entries(NamedTuple):
@@ -101,7 +101,7 @@ def send(
     family_weight = np.add.reduceat(piece_weight, run_starts(family_size))
     share = np.ones(len(source))
     share[pieces] = divide(piece_weight, family_weight.repeat(family_size))
-    kept = (share > _SMALLEST_SHARE).nonzero()[0]
+    kept = (share > SMALLEST_SHARE).nonzero()[0]
     moved = moved._replace(weights=moved.each_weight() * share)
     return Step(moved.take(kept), branch[kept], source[kept])
 
