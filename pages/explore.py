@@ -43,7 +43,7 @@ def render(experiment: Experiment) -> None:
         del panels["Confusion matrix"]
     if not experiment.tree.schema.numeric:
         del panels["Thresholds"]
-    st.html('<div id="working" style="scroll-margin-top: 4rem"></div>')
+    st.html('<div id="working" style="scroll-margin-top: 4rem"></div>')  # the link's target
     tabs = st.tabs(list(panels), key=f"tab_{experiment.plan.task}", on_change="rerun")
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:

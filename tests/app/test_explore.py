@@ -44,6 +44,7 @@ def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name):
 def test_weather_gives_the_books_tree(visitor):
     metrics = visitor.set(dataset="weather", algorithm="id3").metrics
     assert (metrics["Leaves"], metrics["Depth"], metrics["Train accuracy"]) == ("5", "2", "100.0%")
+    visitor.open("tab_classification", "Rules")
     assert "outlook" in visitor.app.code[0].value.splitlines()[0]
 
 

@@ -66,7 +66,7 @@ def test_markup_in_a_file_stays_text(page):
     expect(page.locator(".dt-body b")).to_have_text("_a_ *b*.csv.")
     page.locator('.node[data-path="1.0"]').click()
     expect(page.get_by_text(f"Where income > 50 and {job} = {employed}")).to_be_visible()
-    expect(page.locator('img[src$="a.png"], .katex')).to_have_count(0)
+    expect(page.locator('img[src$="a.png"], .katex:not(.katex-display > *)')).to_have_count(0)
 
 
 def test_the_home_page_also_answers_to_its_name(page):

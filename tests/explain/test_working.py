@@ -58,7 +58,7 @@ def test_a_threshold_that_cannot_pay_its_penalty_shows_why():
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_the_working_ends_in_the_learners_own_score(model, seed):
     n_classes = 2 + seed if model.task == "classification" else 0
-    X, y = random_table(seed, n_classes=n_classes, blanks=0.15 * (seed > 0))
+    X, y = random_table(seed, 40, n_classes=n_classes, blanks=0.15 * (seed > 0))
     weights = np.random.default_rng(seed).uniform(0.5, 3, len(y)) if seed == 2 else None
     data = Examples.learn(X, y, model.task, weights)
     for node in model.fit_examples(data).tree.walk():
@@ -79,8 +79,11 @@ def test_the_working_ends_in_the_learners_own_score(model, seed):
 
 def test_a_printed_subtraction_is_right_as_printed():
     for a, b in np.random.default_rng(0).random((300, 2)):
-        first, second, result = re.findall(r"-?[\d.]+", Digits().subtraction(a, b))[:3]
-        assert float(first) - float(second) == pytest.approx(float(result), abs=1e-10)
+        written = Digits().subtraction(a, b)
+        first, second, result = map(float, re.findall(r"-?[\d.]+", written))
+        assert result == round(a - b, 3)
+        assert first - second == pytest.approx(result, abs=1e-10 if "=" in written else 5.01e-4)
+    assert Digits().subtraction(2 / 3, 1 / 3) == r"0.6667 - 0.3333 \approx 0.333"
 
 
 def test_a_new_impurity_does_not_borrow_its_parents_formula():

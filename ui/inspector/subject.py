@@ -34,10 +34,15 @@ def pick(experiment: Experiment, name: str) -> None:
     st.session_state["inspected"] = experiment.node_key, name
 
 
+def picked(experiment: Experiment) -> str | None:
+    node, name = st.session_state.get("inspected", (None, None))
+    return str(name) if node == experiment.node_key else None
+
+
 def picker(experiment: Experiment, widget: str, label: str, names: Sequence[str]) -> int:
     """The feature picked at this node, or else the first of `names`."""
-    node, name = st.session_state.get("inspected", (None, None))
-    name = name if node == experiment.node_key and name in names else names[0]
+    wanted = picked(experiment)
+    name = wanted if wanted is not None and wanted in names else names[0]
     chosen = explanation(experiment).chosen
     st.selectbox(
         label,

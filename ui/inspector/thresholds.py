@@ -17,7 +17,7 @@ from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.inspector import subject
-from ui.panels.tree import place
+from ui.panels.tree import rule
 from ui.text import say
 
 
@@ -33,7 +33,7 @@ def thresholds(experiment: Experiment) -> None:
         return
     feature = subject.picker(experiment, "threshold_feature", "Try every cut of", names)
     if experiment.node.id:
-        say(place(experiment.node), "caption")
+        say(rule(experiment.node), "caption", lead="Rows here:")
     key = experiment.node_key, feature
     cuts = experiment.cached(("cuts", key), lambda: Cuts.of(found, feature))
     if cuts.n_cuts:
@@ -82,8 +82,7 @@ def _figures(found: NodeSearch, cuts: Cuts, stop: int) -> None:
             f"{rows_in(branch)} ({make_up(branch, cuts.schema)}), {impurity}",
             lead=f"{division.question.condition(i).describe(cuts.schema)}:",
         )
-    notes = [f"Before the split, {in_sentence(criterion.impurity_label)} is "]
-    notes[0] += f"{figure(division.node.impurity)}."
+    notes = [f"{criterion.impurity_label} before the split: {figure(division.node.impurity)}."]
     if cuts.n_blank:
         fate = (
             "left out, which scales the gain down" if division.has_unknown else "kept on one side"

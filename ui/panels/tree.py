@@ -5,16 +5,14 @@ from plotly.graph_objects import Figure
 
 from dtree.plots.curves import sweep_figure
 from dtree.plots.gains import gains_figure
+from dtree.plots.style import BLUE
 from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node
 from ui.chart import _CONFIG, _finished, chart
 from ui.experiment import Experiment
 from ui.inspector import subject
-from ui.panels.picture import picture as picture
 from ui.progress import spinner
 from ui.text import say
-
-_TO_WORKING = '<a href="#working"><b>See the working ↓</b></a>'
 
 
 def depth_curve(experiment: Experiment, height: int) -> None:
@@ -37,7 +35,10 @@ def gains(experiment: Experiment, height: int) -> None:
     say("Why is this a leaf?" if node.is_leaf else "Why this split?", "heading")
     say(place(node), "caption")
     explanation = subject.explanation(experiment)
-    st.html(f'<div class="dt-body">{escape_xml(explanation.reason)} {_TO_WORKING}</div>')
+    rival = subject.picked(experiment)
+    invitation = escape_xml(f"See the working for {rival} ↓" if rival else "See the working ↓")
+    link = f'<a href="#working" style="color: {BLUE}; font-weight: 700">{invitation}</a>'
+    st.html(f'<div class="dt-body">{escape_xml(explanation.reason)} {link}</div>')
     if explanation.candidates.empty:
         return
 
@@ -62,4 +63,8 @@ def gains(experiment: Experiment, height: int) -> None:
 def place(node: Node) -> str:
     if node.id == 0:
         return "At the root. Click any node of the tree to look there."
-    return f"Where {' and '.join(condition.describe(node.tree.schema) for condition in node.rule)}"
+    return f"Where {rule(node)}"
+
+
+def rule(node: Node) -> str:
+    return " and ".join(condition.describe(node.tree.schema) for condition in node.rule)

@@ -12,6 +12,7 @@ from dtree.table.schema import Schema
 
 MAX_BRANCHES = 6
 MAX_CLASSES = 5
+_TIMES = "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -25,13 +26,15 @@ def rows_in(group: Group) -> str:
 
 
 def make_up(group: Group, schema: Schema) -> str:
-    """ "9 yes, 6 no", or what the rows predict."""
+    """The count of each class, or what the rows predict."""
     if not group.weight:
         return "none"
     if not schema.classes:
-        return f"predicts {group.value[0]:.6g}"
+        return f"prediction {group.value[0]:.6g}"
     present = np.flatnonzero(group.value)
-    shown = [f"{count(group.value[k])} × {schema.class_labels[k]}" for k in present[:MAX_CLASSES]]
+    shown = [
+        f"{count(group.value[k])}{_TIMES}{schema.class_labels[k]}" for k in present[:MAX_CLASSES]
+    ]
     hidden = len(present) - len(shown)
     return (
         ", ".join(shown)
@@ -45,7 +48,7 @@ def node_step(criterion: Criterion, schema: Schema, node: Group) -> Step:
     text = f"S is the {rows_in(node)} here ({make_up(node, schema)}). {formula.meaning}"
     if node.is_weighted:
         text += (
-            " Counts are sums of weights: a row counts for more or less than 1 if it is weighted,"
+            " Counts are sums of weights w: a row counts for more or less than 1 if it is weighted,"
             " or if a blank shared it among branches higher up."
         )
     latex = formula.of("S", node, digits)
@@ -60,7 +63,7 @@ def gain_steps(criterion: Criterion, schema: Schema, division: Division, note: s
     """`note` says how the question was arrived at. The last step's value is the gain."""
     formula, digits = formula_for(criterion), Digits.suiting(division.node.impurity)
     node, known, symbol = division.node, division.known, formula.symbol
-    impurity, title = in_sentence(criterion.impurity_label), division.question.title(schema)
+    title = division.question.title(schema)
     steps = [node_step(criterion, schema, node)]
     if not known.weight:
         return [*steps, Step("Gain", f"No row here has a value of {title}.", value=0.0)]
@@ -86,7 +89,7 @@ def gain_steps(criterion: Criterion, schema: Schema, division: Division, note: s
     steps.append(
         Step(
             "Weighted sum",
-            f"Each branch counts by its share of the rows. This is the {impurity} that is left.",
+            "The impurity left after the split: each branch counts by its share of the rows.",
             lines(
                 rf"{symbol}_{{\text{{after}}}} &= {series(terms)} = {digits(division.remaining)}"
             ),
@@ -101,7 +104,11 @@ def gain_steps(criterion: Criterion, schema: Schema, division: Division, note: s
         f" = {digits.subtraction(known.impurity, division.remaining)}"
     )
     label = "Gain" if criterion.rescores else criterion.label
-    steps.append(Step(label, f"The {impurity} that the split removes.", latex, value=drop))
+    steps.append(
+        Step(
+            label, "Before minus after: how much purer the split makes the rows.", latex, value=drop
+        )
+    )
     if division.has_unknown:
         share = fraction(known.weight, node.weight)
         steps.append(
@@ -121,7 +128,7 @@ def branch_table(schema: Schema, division: Division) -> pd.DataFrame:
     question, rows = division.question, []
     for i, branch in enumerate(division.branches[:MAX_BRANCHES]):
         name = f"S{i + 1}".translate(_SUBSCRIPTS)
-        content = make_up(branch, schema).removeprefix("predicts ")
+        content = make_up(branch, schema).removeprefix("prediction ")
         rows.append([name, question.answer(i, schema), count(branch.weight), content])
     if hidden := division.branches[MAX_BRANCHES:]:
         rows.append(["…", f"{len(hidden):,} more", count(sum(b.weight for b in hidden)), ""])

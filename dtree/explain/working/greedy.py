@@ -40,7 +40,7 @@ class Greedy(Explainer):
         if is_best and best is None:
             return Working(tuple(steps), question, None, self.why_no_split(feature))
         gain, name = self.net_gain(division), self.schema.names[feature]
-        score = float(self.table.at[name, "score"]) if is_best else None
+        score = float(self.table["score"][name]) if is_best else None
         rescoring = score_steps(self.criterion, division, gain, score)
         value = rescoring[-1].value if rescoring else gain
         verdict = self.verdict(feature) if is_best else ""
@@ -78,12 +78,17 @@ class Greedy(Explainer):
 
     def verdict(self, feature: int) -> str:
         name, leader = self.schema.names[feature], self.table.index[0]
-        row, label = self.table.loc[name], in_sentence(self.score_label)
+        row, label = (
+            self.table.iloc[self.table.index.tolist().index(name)],
+            in_sentence(self.score_label),
+        )
         shown = self.figure(row["score"])
         if not row["eligible"]:
             return f"{name} scores {shown}, but was passed over: {self.why_passed_over(feature)}."
         if row["score"] == 0 and self.found.candidates and self.found.candidates.chosen[0] < 0:
             return f"{name} gains nothing here."
+        if name == leader and row["score"] == 0 and not row["tied"]:
+            return f"{name} gains nothing by itself, but no rival does better."
         if name == leader:
             return self.why_split()
         if row["tied"]:

@@ -24,7 +24,7 @@ def series(terms: Sequence[str], sign: str = "+", limit: int = MAX_TERMS) -> str
 
 def lines(*rows: str) -> str:
     """Equations under each other, lined up at their &."""
-    return r"\begin{aligned}" + r" \\[0.5em] ".join(rows) + r"\end{aligned}"
+    return r"\begin{aligned}" + r" \\[0.9em] ".join(rows) + r"\end{aligned}"
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,15 @@ class Digits:
         return self._figures(value) + (f"e{self.exponent}" if self.exponent and value else "")
 
     def subtraction(self, first: float, second: float) -> str:
-        """ "a - b = c", with more digits if rounding would make it look wrong."""
-        for places in range(self.places, self.places + 6):
-            digits = Digits(places, self.exponent)
-            a, b, c = (float(digits._figures(v)) for v in (first, second, first - second))
-            if abs(a - b - c) < 0.5 * 10.0**-places:
+        """With more digits on the left where rounding would make the result look wrong."""
+        result = float(self._figures(first - second))
+        for extra in range(4):
+            digits = Digits(self.places + extra, self.exponent)
+            as_printed = float(digits._figures(first)) - float(digits._figures(second))
+            if abs(as_printed - result) < 0.501 * 10.0**-self.places:
                 break
-        result = self(first - second)
-        exact = digits(first - second)
-        ending = exact if digits == self else rf"{exact} \approx {result}"
-        return f"{digits(first)} - {digits(second)} = {ending}"
+        sign = r"\approx" if extra else "="
+        return f"{digits(first)} - {digits(second)} {sign} {self(first - second)}"
 
     def _figures(self, value: float) -> str:
         return f"{value / 10.0**self.exponent:z.{self.places}f}"
