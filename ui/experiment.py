@@ -1,7 +1,7 @@
 """The fitted experiment that every page receives, and the caching of all that follows from it."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
@@ -12,6 +12,7 @@ from dtree.arrays import Ints
 from dtree.errors import DataError
 from dtree.evaluate.holdout import TrainTest, train_test
 from dtree.evaluate.metrics import Result, assess, baseline
+from dtree.evaluate.noise import with_label_noise
 from dtree.evaluate.sweep import Sweep, depth_sweep
 from dtree.explain.node import Explanation, explain
 from dtree.explain.plane import Plane
@@ -185,7 +186,11 @@ class Experiment:
             frame = self.test_frame
         else:
             frame, rows = self.plan.source.frame, self.kept[rows]
-        return frame.iloc[rows].set_axis(pd.Index(rows + 1, name="row"))
+        shown = frame.iloc[rows].set_axis(pd.Index(rows + 1, name="row"))
+        if part == "train" and self.plan.settings.label_noise:  # the labels that the tree saw
+            y, classes = self.train.y[positions], self.train.schema.classes
+            shown[self.plan.target] = [classes[k] for k in y] if classes else y
+        return shown
 
     def rows_at_node(self, part: Part, limit: int) -> tuple[pd.DataFrame, int]:
         """The first rows to reach the selected node, as the table has them, and how many do."""
@@ -198,6 +203,12 @@ class Experiment:
 
 
 def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
+    kept, split, test_frame = _true_split(plan)
+    train = with_label_noise(split.train, plan.settings.label_noise, plan.settings.seed)
+    return kept, replace(split, train=train), test_frame
+
+
+def _true_split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
     chosen = choose_columns(plan.source.frame, plan.target, plan.trained_features, plan.task)
     # As a Categorical, even a target such as 0.5 or 1.5 can be taken as classes.
     y = chosen.y.astype("category") if plan.task == "classification" else chosen.y

@@ -67,7 +67,7 @@ class Plan:
         source = self.source
         columns = source.key, source.revision, self.target, self.task, self.trained_features
         test = source.test_file.digest if source.test_file else self.settings.test_share
-        return columns, test, self.settings.seed
+        return columns, test, self.settings.label_noise, self.settings.seed
 
 
 def _learner(algorithm: Algorithm, task: Task, settings: Settings) -> TreeEstimator:

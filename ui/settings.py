@@ -20,6 +20,7 @@ class Settings:
     max_depth: int | None = 3  # None is no limit; apart from `knobs`, as it outlasts the algorithm
     knobs: Mapping[str, Any] = field(default_factory=dict)  # set by hand; the rest are defaults
     test_share: float = 0.3
+    label_noise: float = 0.0  # the share of training rows given a wrong label
     seed: int = 0
     axes: tuple[str, ...] | None = None  # the features of the boundary chart
     axes_only: bool = False  # train on those alone
@@ -51,12 +52,13 @@ class Settings:
 
 
 _RESETS = {
-    "dataset": ("target", "task", "features", "axes", "axes_only", "node"),
+    "dataset": ("target", "task", "features", "label_noise", "axes", "axes_only", "node"),
     "target": ("task", "features", "axes", "axes_only", "node"),
     "task": ("node",),
     "features": ("node",),
     "algorithm": ("node",),
     "test_share": ("node",),
+    "label_noise": ("node",),
     "seed": ("node",),
     "axes_only": ("node",),
 }

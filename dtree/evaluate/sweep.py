@@ -32,6 +32,11 @@ def score_label(schema: Schema) -> str:
     return "Accuracy" if schema.classes else "R²"
 
 
+def score_format(label: str) -> str:
+    """A format that Python and Plotly both read."""
+    return ".1%" if label == "Accuracy" else ".3f"
+
+
 def depths_up_to(deepest: int) -> list[int]:
     """Every depth at first, then ten steps at most."""
     steps = np.linspace(min(EVERY_DEPTH_UP_TO, max(deepest, 1)), max(deepest, 1), 11).round()

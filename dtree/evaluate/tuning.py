@@ -11,10 +11,12 @@ import numpy as np
 
 from dtree.arrays import TIE, Floats
 from dtree.evaluate.holdout import folds
-from dtree.evaluate.sweep import depths_up_to, score_label, sweep
+from dtree.evaluate.sweep import depths_up_to, score_format, score_label, sweep
 from dtree.learners.knobs import KNOBS
 from dtree.learners.single_tree import TreeEstimator
-from dtree.prune.cost_complexity import pruning_path
+from dtree.prune import PRUNERS
+from dtree.prune.base import Pruner
+from dtree.prune.cost_complexity import COST_COMPLEXITY, pruning_path
 from dtree.table.examples import Examples
 
 # The knobs that can be tuned, and whether a larger value gives a simpler tree.
@@ -28,6 +30,7 @@ class Tuning:
     values: list[Any]  # ascending
     fold_scores: Floats  # (folds, values)
     score_label: str
+    baseline: float = 0.0  # of always guessing the same, on the same folds
 
     @property
     def mean(self) -> Floats:
@@ -58,7 +61,7 @@ class Tuning:
     @property
     def summary(self) -> str:
         best, chosen, name = self.best_index, self.choice_index, KNOBS[self.knob].label.lower()
-        form = ".1%" if self.score_label == "Accuracy" else ".3f"
+        form = score_format(self.score_label)
         found = (
             f"In {len(self.fold_scores)}-fold cross-validation on the training rows, {name} "
             f"{self.values[best]:g} scores best: {self.mean[best]:{form}} "
@@ -75,6 +78,34 @@ class Tuning:
         return int(np.flatnonzero(self.mean >= score - TIE)[-1 if TUNABLE[self.knob] else 0])
 
 
+def pruners_of(model: TreeEstimator) -> dict[str, Pruner]:
+    knob = model.knobs().get("pruning")
+    return {name: PRUNERS[name] for name in (knob.choices if knob else ()) if name in PRUNERS}
+
+
+def tunable_knobs(model: TreeEstimator) -> list[str]:
+    """Those of TUNABLE that this learner offers."""
+    has_alpha = COST_COMPLEXITY.name in pruners_of(model)
+    return [k for k in TUNABLE if k in model.knobs() and (k != "ccp_alpha" or has_alpha)]
+
+
+def params_for(knob: str, value: Any) -> dict[str, Any]:
+    """What to set so that the knob has this value and counts: alpha comes with its pruning."""
+    return {knob: value} | ({"pruning": COST_COMPLEXITY.name} if knob == "ccp_alpha" else {})
+
+
+def with_open_knob(model: TreeEstimator, knob: str) -> TreeEstimator:
+    """The model that a knob's curve is about, which is the same whatever the knob is set to."""
+    loosest = {"min_samples_leaf": 1, "ccp_alpha": 0.0}.get(knob)
+    return model.with_params(**params_for(knob, loosest))
+
+
+def unrestrained(model: TreeEstimator) -> TreeEstimator:
+    """The model with no pruning, and no limit on its depth or its number of leaves."""
+    free = {"max_depth": None, "max_leaf_nodes": None, "pruning": None, "ccp_alpha": 0.0}
+    return model.with_params(**{k: value for k, value in free.items() if k in model.knobs()})
+
+
 def tune(
     model: TreeEstimator,
     train: Examples,
@@ -88,12 +119,13 @@ def tune(
     if knob not in TUNABLE:
         raise ValueError(f"knob must be one of {', '.join(TUNABLE)}, not {knob!r}.")
     values = values_to_try(model, train, knob) if values is None else sorted(values)
-    scores = []
+    sweeps = []
     for number, fold in enumerate(folds(train, n_folds, seed), start=1):
-        scores.append(sweep(model, knob, values, fold.train, fold.test).test)
+        sweeps.append(sweep(model, knob, values, fold.train, fold.test))
         if progress:
             progress(number, number / min(n_folds, len(train)))
-    return Tuning(knob, list(values), np.array(scores), score_label(train.schema))
+    scores, floor = np.array([s.test for s in sweeps]), np.mean([s.baseline for s in sweeps])
+    return Tuning(knob, list(values), scores, score_label(train.schema), float(floor))
 
 
 def values_to_try(model: TreeEstimator, train: Examples, knob: str) -> list[Any]:

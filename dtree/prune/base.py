@@ -1,13 +1,14 @@
 """What the pruning methods share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from dtree.arrays import Bools, Floats
+from dtree.arrays import Bools, Floats, Ints
 from dtree.table.examples import Examples
+from dtree.tree.reasons import Reason
 from dtree.tree.tree import Tree
 
 Action = Literal["cut", "raise"]
@@ -23,6 +24,7 @@ class Decision:
     as_subtree: float  # the cost of keeping what then hung below it
     n_leaves: int  # leaves below it at that moment
     as_raised: float | None = None  # the cost of its heaviest branch taking its place
+    heaviest: int = 0  # which branch that is
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +45,12 @@ class Pruner:
     label: str
     help: str
     prune: Callable[[Tree, Job], Tree]
+    reason: Reason  # given to the leaves that it makes
     knobs: tuple[str, ...] = ()
     needs_validation: bool = False
     classification_only: bool = False
+    # For a method that does more than cut: the tree after some decisions, and its nodes' old ids.
+    redo: Callable[[Tree, Job, Sequence[Decision]], tuple[Tree, Ints]] | None = None
 
 
 def cheapest_subtree(

@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from dtree.tree.edit import cut
+from dtree.prune.base import Decision
+from dtree.tree.edit import cut, reachable
 from dtree.tree.reasons import Reason
 from dtree.tree.tree import Tree
 
 _SLACK = 1e-3
 
 
-def collapse(tree: Tree) -> Tree:
+def collapse(tree: Tree, log: list[Decision] | None = None) -> Tree:
     errors = tree.stats.weight - tree.stats.value.max(axis=1)
-    useless = ~tree.is_leaf & (tree.sum_leaves(errors) >= errors - _SLACK)
+    below = tree.sum_leaves(errors)
+    useless = ~tree.is_leaf & (below >= errors - _SLACK)
+    if log is not None:
+        reached = reachable(tree.first_child, tree.splits.n_branches * ~useless)
+        n_leaves = tree.sum_leaves(np.ones(tree.n_nodes))
+        for node in reached[useless[reached]].tolist():
+            log.append(Decision(node, "cut", errors[node], below[node], int(n_leaves[node])))
     return cut(tree, np.where(useless, Reason.COLLAPSED.value, 0))

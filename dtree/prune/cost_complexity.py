@@ -87,5 +87,6 @@ COST_COMPLEXITY = Pruner(
     "Cost-complexity",
     "CART's method: each leaf costs alpha, and branches that do not pay for their leaves go.",
     prune,
+    Reason.COST_COMPLEXITY,
     knobs=("ccp_alpha",),
 )

@@ -1,6 +1,6 @@
 """C4.5's pruning: judge each leaf by the upper confidence limit of its training error."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -50,6 +50,12 @@ def prune(tree: Tree, job: Job) -> Tree:
     return work.tree()
 
 
+def redo(tree: Tree, job: Job, decisions: Sequence[Decision]) -> tuple[Tree, Ints]:
+    work = _Workbench(tree, job)
+    work.repeat(decisions)
+    return work.tree(), work.kept()
+
+
 class _Workbench:
     """A changeable copy of the tree. A node keeps its id while its question is replaced."""
 
@@ -61,8 +67,11 @@ class _Workbench:
         self._n_branches = tree.splits.n_branches.copy()
         self._cost, self._n_leaves = np.zeros(tree.n_nodes), np.ones(tree.n_nodes)
 
+    def kept(self) -> Ints:
+        return reachable(self._first_child, self._n_branches)
+
     def tree(self) -> Tree:
-        kept = reachable(self._first_child, self._n_branches)
+        kept = self.kept()
         splits = self._given.splits.take(self._asks[kept])
         leaves = np.flatnonzero(self._n_branches[kept] == 0)
         splits.put(leaves, Splits.leaves(len(leaves)))
@@ -72,6 +81,25 @@ class _Workbench:
         now = np.where(stats.impurity > 0, Reason.RAISED.value, Reason.PURE.value)
         reason = np.where(was_final & (stats.n_rows > 0), now, reason)
         return replace(self._given, splits=splits, stats=stats, reason=reason)
+
+    def repeat(self, decisions: Sequence[Decision]) -> None:
+        """Carry out logged decisions without judging them again."""
+        for decision in decisions:
+            if decision.action == "cut":
+                self._cut(decision.node)
+            else:
+                self._raise(decision.node, self._first_child[decision.node] + decision.heaviest)
+        if any(decision.action == "raise" for decision in decisions):
+            for nodes, here in self._flow(Entries.of(self._job.growing)):
+                self._stats.put(nodes, self._summarise(nodes, here))
+
+    def _cut(self, nodes: Ints | int) -> None:
+        self._n_branches[nodes], self._reason[nodes] = 0, Reason.PESSIMISTIC
+
+    def _raise(self, nodes: Ints | int, promoted: Ints | int) -> None:
+        for array in (self._asks, self._first_child, self._n_branches):
+            array[nodes] = array[promoted]
+        self._reason[nodes] = Reason.RAISED
 
     def prune_below(self, entries: Entries | None) -> Generator[Entries, None, None]:
         """Prune, children first, below the nodes these entries are at. Yields raised branches."""
@@ -107,18 +135,16 @@ class _Workbench:
         self._cost[nodes] = np.where(to_cut, as_leaf, as_subtree)
         self._n_leaves[nodes] = np.where(to_cut, 1, n_leaves)
 
-        cut, raised, promoted = nodes[to_cut], nodes[to_raise], heaviest[to_raise]
-        self._n_branches[cut], self._reason[cut] = 0, Reason.PESSIMISTIC
-        for array in (self._asks, self._first_child, self._n_branches):
-            array[raised] = array[promoted]
-        self._reason[raised] = Reason.RAISED
+        self._cut(nodes[to_cut])
+        self._raise(nodes[to_raise], heaviest[to_raise])
         if self._job.log is not None:
             for i in np.flatnonzero(to_cut | to_raise):
                 figures = as_leaf[i], as_subtree[i], int(n_leaves[i])
                 rival = as_raised[i] if np.isfinite(as_raised[i]) else None
                 action: Action = "cut" if to_cut[i] else "raise"
-                self._job.log.append(Decision(int(nodes[i]), action, *figures, rival))
-        return np.asarray(raised)
+                branch = int(heaviest[i] - first[i])
+                self._job.log.append(Decision(int(nodes[i]), action, *figures, rival, branch))
+        return np.asarray(nodes[to_raise])
 
     def _cost_if_raised(self, nodes: Ints, heaviest: Ints, entries: Entries) -> Floats:
         """The estimate after sending all of each node's rows down its heaviest branch."""
@@ -167,6 +193,8 @@ PESSIMISTIC = Pruner(
     "Pessimistic",
     "C4.5's method: assume small leaves were lucky, and cut branches that then no longer help.",
     prune,
+    Reason.PESSIMISTIC,
     knobs=("confidence", "subtree_raising"),
     classification_only=True,
+    redo=redo,
 )

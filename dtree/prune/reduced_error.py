@@ -20,6 +20,7 @@ REDUCED_ERROR = Pruner(
     "Reduced-error",
     "Grow on part of the training rows, then cut every branch that does not help on the rest.",
     prune,
+    Reason.REDUCED_ERROR,
     knobs=("validation_fraction",),
     needs_validation=True,
 )

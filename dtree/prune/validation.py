@@ -29,6 +29,7 @@ VALIDATION = Pruner(
     "Pre-pruning by validation",
     "Grow on part of the training rows, and make a split only if it helps on the rest at once.",
     prune,
+    Reason.VALIDATION,
     knobs=("validation_fraction",),
     needs_validation=True,
 )

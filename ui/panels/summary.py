@@ -71,6 +71,7 @@ def data_notes(experiment: Experiment) -> None:
     elif rare := experiment.untested_classes:
         notes.append(f"Too rare to test, so kept wholly in training: {_some(rare)}.")
     with st.container(gap="xsmall"):
+        noise_note(experiment)
         if left_out := plan.left_out:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Left out, as they look like IDs or free text: {_some([*left_out])}.", "note")
@@ -84,6 +85,21 @@ def data_notes(experiment: Experiment) -> None:
                 )
         if notes:
             say(" ".join(notes), "note")
+
+
+def noise_note(experiment: Experiment) -> None:
+    if not (share := experiment.plan.settings.label_noise):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        spoilt = f"{share:.0%} of the training labels are wrong on purpose."
+        say(spoilt, "note", lead="Label noise is on:")
+        st.button(
+            "Turn off",
+            key="noise_off",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=lambda: state.change(label_noise=0.0),
+        )
 
 
 def _some(names: list[str]) -> str:

@@ -1,0 +1,183 @@
+"""Pruning one decision at a time, each with the comparison that settled it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from dtree.arrays import Ints
+from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.prune import PRUNERS
+from dtree.prune.base import Decision, Job, Pruner
+from dtree.prune.collapse import collapse
+from dtree.prune.pessimistic import SIMPLER_BONUS
+from dtree.tree.edit import cut, reachable
+from dtree.tree.reasons import Reason
+from dtree.tree.tree import Node, Tree
+
+COLLAPSING = Pruner(
+    "collapsing",
+    "Collapsing",
+    "Before it prunes, C4.5 drops every branch that corrects no training row.",
+    lambda tree, job: collapse(tree, job.log),
+    Reason.COLLAPSED,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    measure: str  # what the costs are costs of
+    costs: dict[str, float]  # of each thing that could be done with the node
+    inequality: str  # LaTeX, of figures and fixed words only
+    conclusion: str
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    decision: Decision
+    node: Node  # in the tree as it stood before the decision
+    verdict: Verdict
+
+    @property
+    def dropped(self) -> list[Node]:
+        """The children that go, with all that hangs below them."""
+        stays = self.decision.heaviest if self.decision.action == "raise" else None
+        return [child for child in self.node.children if child.branch != stays]
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """Only the decisions are kept. The tree at any step is rebuilt from them when asked for."""
+
+    pruner: Pruner
+    start: Tree
+    job: Job
+    decisions: list[Decision]
+
+    @classmethod
+    def of(cls, model: TreeEstimator, grown: Grown) -> Self:
+        """The replay of `model.pruning`, which ends in the tree of `model.fit_grown(grown)`."""
+        if model.pruning is None:
+            raise ValueError("This model has no pruning to replay.")
+        start = model.unpruned(grown)
+        log: list[Decision] = []
+        model.prune(start, grown, log)
+        job = Job(grown.growing, grown.validation, model.ccp_alpha)
+        return cls(PRUNERS[model.pruning], start, job, log)
+
+    @classmethod
+    def of_collapsing(cls, model: TreeEstimator, grown: Grown) -> Self | None:
+        """None if the learner collapses nothing. It ends in the tree that pruning starts from."""
+        if not (model.unpruned(grown).reason == Reason.COLLAPSED).any():
+            return None
+        start = TreeEstimator.unpruned(model, grown)
+        log: list[Decision] = []
+        collapse(start, log)
+        return cls(COLLAPSING, start, Job(grown.growing), log)
+
+    def __len__(self) -> int:
+        return len(self.decisions)
+
+    def tree_after(self, n_steps: int) -> Tree:
+        return self._after(n_steps)[0]
+
+    def step(self, index: int) -> Step:
+        decision, (tree, old_ids) = self.decisions[index], self._after(index)
+        node = tree[int(np.flatnonzero(old_ids == decision.node)[0])]
+        judge = _VERDICTS.get(self.pruner.reason, _by_cost)
+        return Step(decision, node, judge(decision, self))
+
+    def _after(self, n_steps: int) -> tuple[Tree, Ints]:
+        made, tree = self.decisions[:n_steps], self.start
+        if self.pruner.redo:
+            return self.pruner.redo(tree, self.job, made)
+        reasons = np.zeros(tree.n_nodes, dtype=np.int64)
+        reasons[[decision.node for decision in made]] = self.pruner.reason
+        kept = reachable(tree.first_child, tree.splits.n_branches * (reasons == 0))
+        return cut(tree, reasons), kept
+
+
+def figure(value: float) -> str:
+    """Enough digits to redo the sums, written so that text and LaTeX both show it."""
+    return np.format_float_positional(value, 4, fractional=bool(abs(value) >= 1), trim="-")
+
+
+def _costs(decision: Decision) -> dict[str, float]:
+    costs = {
+        "as one leaf": decision.as_leaf,
+        f"with its {decision.n_leaves:,} leaves": decision.as_subtree,
+    }
+    if decision.as_raised is not None:
+        costs["with its heaviest branch raised"] = decision.as_raised
+    return costs
+
+
+def _named(value: float, name: str) -> str:
+    return rf"\underbrace{{{figure(value)}}}_{{\text{{{name}}}}}"
+
+
+def _by_cost(decision: Decision, replay: Replay, measure: str = "Cost") -> Verdict:
+    inequality = rf"{_named(decision.as_leaf, 'leaf')} \le {_named(decision.as_subtree, 'branch')}"
+    conclusion = "One leaf does at least as well, so the branch is cut."
+    return Verdict(measure, _costs(decision), inequality, conclusion)
+
+
+def _by_training_rows(decision: Decision, replay: Replay) -> Verdict:
+    return _by_cost(decision, replay, "Errors on the training rows")
+
+
+def _by_validation_rows(decision: Decision, replay: Replay) -> Verdict:
+    loss = "Errors" if replay.start.schema.classes else "Squared error"
+    return _by_cost(decision, replay, f"{loss} on the validation rows that reach it")
+
+
+def _by_next_split(decision: Decision, replay: Replay) -> Verdict:
+    return Verdict(
+        _by_validation_rows(decision, replay).measure,
+        {"as one leaf": decision.as_leaf, "after this one split": decision.as_subtree},
+        rf"{_named(decision.as_leaf, 'leaf')} \le {_named(decision.as_subtree, 'split')}",
+        "The split does not help at once, so it is never made, whatever might have followed it.",
+    )
+
+
+def _by_weakest_link(decision: Decision, replay: Replay) -> Verdict:
+    saved = max(decision.as_leaf - decision.as_subtree, 0) / (decision.n_leaves - 1)
+    difference = f"{figure(decision.as_leaf)} - {figure(decision.as_subtree)}"
+    per_leaf = rf"\frac{{{difference}\mathstrut}}{{{decision.n_leaves} - 1}}"
+    return Verdict(
+        "Impurity × share of the rows",
+        _costs(decision),
+        rf"\begin{{aligned}} {per_leaf} &= {figure(saved)}"
+        rf" \\ &\le {figure(replay.job.ccp_alpha)} = \alpha \end{{aligned}}",
+        "Of all branches, this one saves the least impurity per extra leaf. That does not exceed "
+        "alpha, the price of a leaf, so it is cut.",
+    )
+
+
+def _by_estimate(decision: Decision, replay: Replay) -> Verdict:
+    kept = _named(decision.as_subtree, "branch")
+    if decision.action == "raise":
+        assert decision.as_raised is not None
+        winner, rivals = _named(decision.as_raised, "raised"), kept
+        outcome = "its heaviest branch takes the node's place, and all of the node's rows"
+    else:
+        winner, rivals = _named(decision.as_leaf, "leaf"), kept
+        outcome = "the branch is cut"
+        if decision.as_raised is not None:
+            rivals = rf"\min({kept},\ {_named(decision.as_raised, 'raised')})"
+    return Verdict(
+        "Errors to expect: those seen, plus a margin for luck",
+        _costs(decision),
+        rf"{winner} \le {rivals} + {SIMPLER_BONUS}",
+        f"The simpler tree wins unless it is over {SIMPLER_BONUS} errors worse, so {outcome}.",
+    )
+
+
+_VERDICTS: dict[Reason, Callable[[Decision, Replay], Verdict]] = {
+    Reason.COLLAPSED: _by_training_rows,
+    Reason.COST_COMPLEXITY: _by_weakest_link,
+    Reason.REDUCED_ERROR: _by_validation_rows,
+    Reason.PESSIMISTIC: _by_estimate,
+    Reason.VALIDATION: _by_next_split,
+}

@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pytest
+
+from ui.experiment import Experiment
+from ui.plan import Plan
+from ui.settings import Settings
+from ui.sources import File, bundled
+
+TABS = (
+    "Choose a setting",
+    "One split is luck",
+    "Noisy labels",
+    "Scrub through depth",
+    "Replay pruning",
+    "Prune early or late",
+)
+
+
+@pytest.fixture
+def tuner(visitor):
+    visitor.app.switch_page("pages/tune.py")
+    return visitor.run()
+
+
+def on_tab(tuner, tab, **values):
+    """AppTest forgets the open tab at each step."""
+    for key, value in values.items():
+        tuner.widget(key).set_value(value)
+    return tuner.open("tune_tab", tab)
+
+
+def curves(tuner):
+    spec = json.loads(tuner.app.get("plotly_chart")[0].proto.spec)
+    return {trace["name"]: trace["y"] for trace in spec["data"]}
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"dataset": "sine"},
+        {"dataset": "vote", "algorithm": "c45"},
+        {"dataset": "loan", "algorithm": "id3"},
+        {"dataset": "dating"},
+    ],
+)
+def test_every_tab_shows_its_answer(tuner, choices):
+    tuner.set(**choices)
+    for tab in TABS:
+        on_tab(tuner, tab)
+        assert not tuner.texts("problem")
+        assert tuner.texts("heading")
+
+
+def test_other_test_rows_change_no_cross_validated_figure(tuner):
+    frame, seen = bundled("iris").frame, []
+    for rows in (frame[::3], frame[1::3].assign(species="setosa")):
+        tuner.app.session_state["test_file"] = File(rows.to_csv(index=False).encode(), "t.csv")
+        tuner.app.session_state["tested"] = (None,)
+        drawn = curves(tuner.run().set(tune_test=True))
+        seen.append((drawn.pop("test"), drawn, [t for t in tuner.texts() if "-fold" in t]))
+    assert seen[0][0] != seen[1][0]
+    assert seen[0][1:] == seen[1][1:]
+    assert "cross-validated" in seen[0][1] and seen[0][2]
+
+
+def test_the_test_curve_waits_to_be_asked_for(tuner):
+    assert "test" not in curves(tuner)
+
+
+def test_applying_alpha_switches_its_pruning_on_and_the_cap_is_named(tuner):
+    tuner.set(dataset="moons", tune_knob="ccp_alpha")
+    assert "Max depth is 3 in the sidebar" in tuner.text
+    tuner.click("lift_cap").click("apply_pick")
+    knobs = tuner.settings.knobs
+    assert (tuner.settings.max_depth, knobs["pruning"]) == (None, "cost_complexity")
+    assert f"(alpha) {knobs['ccp_alpha']:g}" in tuner.texts("heading")[0]
+    assert tuner.app.button("apply_pick").disabled
+
+
+def test_noise_reaches_training_rows_only():
+    clean, noisy = (
+        Experiment.run(Plan.of(Settings(label_noise=share), bundled("iris"))) for share in (0, 0.2)
+    )
+    assert np.sum(clean.train.y != noisy.train.y) == 21
+    assert (clean.test.y == noisy.test.y).all()
+    shown = noisy.table_rows("train", np.arange(105))["species"]
+    assert shown.tolist() == [noisy.train.schema.classes[k] for k in noisy.train.y]
+
+
+def test_noise_is_announced_and_can_be_turned_off(tuner):
+    on_tab(on_tab(tuner, "Noisy labels"), "Noisy labels", noise_percent=20)
+    for page in ("tune", "explore"):
+        tuner.app.switch_page(f"pages/{page}.py")
+        assert "Label noise is on" in tuner.run().text
+    assert "Label noise is on" not in tuner.click("noise_off").text
+
+
+def test_long_work_waits_for_the_button(tuner, monkeypatch):
+    monkeypatch.setattr("ui.tune.work.UNASKED_CELLS", 10)
+    assert not tuner.set(knob_max_depth=1).app.get("plotly_chart")
+    assert "cross-validated" in curves(tuner.click("start_curves").click("apply_pick"))

@@ -1,0 +1,123 @@
+"""Which value of a knob does cross-validation choose?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dtree.evaluate.sweep import sweep
+from dtree.evaluate.tuning import Tuning, params_for, tunable_knobs, with_open_knob
+from dtree.learners.knobs import KNOBS
+from dtree.plots.tuning import tuning_figure
+from dtree.prune import PRUNERS
+from ui import state
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.progress import spinner
+from ui.text import say
+from ui.tune import work
+
+_FEW_ROWS_PER_FOLD = 10
+_LEAF_SIZES = 10  # each takes a fit of its own
+
+
+def curves(experiment: Experiment) -> None:
+    say(
+        "The training score keeps rising as the tree grows; the cross-validated one, measured on "
+        "training rows that each tree did not see, does not. The pick is the simplest tree that "
+        "comes within one standard error of the best.",
+        lead="How complex should the tree be?",
+    )
+    if not (knobs := tunable_knobs(experiment.model)):
+        work.does_not_apply(experiment, "limit on depth, leaves or leaf size, and no alpha")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        knob = st.radio(
+            "Setting",
+            knobs,
+            format_func=lambda name: KNOBS[name].label,
+            horizontal=True,
+            key="tune_knob",
+            persist_state="session",
+        )
+        n_folds = st.number_input(
+            "Folds",
+            2,
+            20,
+            work.N_FOLDS,
+            key="tune_folds",
+            persist_state="session",
+            width=130,
+            help="The training rows are dealt into this many parts. Each part in turn scores "
+            "a tree grown on the others.",
+        )
+        show_test = st.toggle(
+            "Show the test curve", key="tune_test", disabled=experiment.test is None
+        )
+    with st.container():
+        _other_limits(experiment, knob)
+    model = with_open_knob(experiment.model, knob)
+    subject = work.key_of(experiment, model), knob, n_folds
+    n_fits = (n_folds + 2) * (1 if KNOBS[knob].only_cuts else _LEAF_SIZES)
+    if not work.may_start(experiment, "curves", subject, n_fits):
+        return
+    tuning = work.tuned(experiment, model, knob, n_folds)
+    with spinner(experiment.plan.source, "Fitting on all training rows"):
+        scores = experiment.cached(
+            ("knob sweep", subject[:2]),
+            lambda: sweep(model, knob, tuning.values, experiment.train, experiment.test),
+        )
+    shown = scores if show_test else replace(scores, test=None)
+    current, is_on = getattr(experiment.model, knob), knob in experiment.model.active_knobs()
+    picture, verdict = st.columns([72, 28], gap="medium")
+    with picture:
+        key = subject, show_test, current, is_on
+        chart(experiment, "tuning", key, lambda: tuning_figure(tuning, shown, current, is_on), 500)
+    with verdict:
+        _verdict(experiment, tuning, show_test)
+
+
+def _other_limits(experiment: Experiment, knob: str) -> None:
+    """Sidebar settings that would flatten this knob's curve unnoticed."""
+    model = experiment.model
+    depth = model.max_depth
+    if knob != "max_depth" and depth is not None and experiment.grown.tree.max_depth > depth:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say(
+                f"Max depth is {depth} in the sidebar, which caps every tree on this curve.", "note"
+            )
+            st.button("Lift the cap", key="lift_cap", on_click=lambda: state.turn(max_depth=None))
+    if knob != "ccp_alpha" and (pruner := PRUNERS.get(model.pruning or "")):
+        say(f"Every tree on this curve is also pruned, as in the sidebar: {pruner.label}.", "note")
+
+
+def _verdict(experiment: Experiment, tuning: Tuning, show_test: bool) -> None:
+    params, name = params_for(tuning.knob, tuning.choice), KNOBS[tuning.knob].label
+    in_use = all(getattr(experiment.model, knob) == value for knob, value in params.items())
+    say(f"The pick: {name.lower()} {tuning.choice:g}", "heading")
+    say(tuning.summary)
+    st.button(
+        "In use on every page" if in_use else "Apply the pick",
+        key="apply_pick",
+        type="primary",
+        icon=":material/check:" if in_use else ":material/auto_fix_high:",
+        disabled=in_use,
+        on_click=lambda: state.turn(**params),
+    )
+    if params.get("pruning", experiment.model.pruning) != experiment.model.pruning:
+        say("This also sets the sidebar's pruning to cost-complexity.", "caption")
+    if len(experiment.train) < _FEW_ROWS_PER_FOLD * len(tuning.fold_scores):
+        say(f"With only {len(experiment.train)} training rows, these scores are rough.", "note")
+    if experiment.test is None:
+        say("There are no test rows, and cross-validation needs none.", "caption")
+    elif show_test:
+        say(
+            "Look, but do not choose by it. A setting picked for its test score has been fitted "
+            "to the test rows, and that score then flatters it.",
+            "note",
+        )
+    else:
+        say(
+            "The test rows play no part here. Their curve is hidden because choosing by it would "
+            "spoil them as an honest final check.",
+            "caption",
+        )

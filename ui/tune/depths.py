@@ -1,0 +1,83 @@
+"""What does each further level do to the boundary?"""
+
+from collections.abc import Hashable
+from functools import partial
+
+import streamlit as st
+
+from dtree.evaluate.sweep import depths_up_to
+from dtree.explain.plane import Plane
+from dtree.grow.grower import Progress
+from dtree.plots.scrub import Frame, multiple_figure, region_traces, scrub_figure
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.text import say
+from ui.tune import work
+from ui.tune.axes import choose_axes
+
+_COMPARED = 2, 5
+_PER_ROW = 2
+
+
+def depths(experiment: Experiment) -> None:
+    say(
+        "Drag the handle under the chart, and the picture follows as you move. The first levels "
+        "catch the broad shape; later ones chase single rows, and the test score stops rising.",
+        lead="What does each level add?",
+    )
+    if "max_depth" not in experiment.model.knobs():
+        work.does_not_apply(experiment, "max depth")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        axes = choose_axes(experiment)
+    values = depths_up_to(experiment.grown.tree.max_depth)
+    subject = experiment.keys.any_depth, values[-1]
+    if not work.may_start(experiment, "depths", subject, len(values)):
+        return
+    plane = experiment.cached(
+        ("plane", experiment.keys.rows, axes),
+        lambda: Plane.of(experiment.train, experiment.test, axes),
+    )
+    _scrubber(experiment, plane, values, (subject, axes))
+    with st.container():
+        if caption := plane.caption():
+            say(caption, "caption")
+        if experiment.model.pruning:
+            say("Each tree is also pruned, as in the sidebar, so depth may add nothing.", "caption")
+    _side_by_side(experiment, plane, values)
+
+
+def _scrubber(experiment: Experiment, plane: Plane, values: list[int], key: Hashable) -> None:
+    def frames(progress: Progress) -> list[Frame]:
+        made = []
+        for done, depth in enumerate(values, start=1):
+            learner = experiment.model.with_params(max_depth=depth)
+            model = learner.fit_grown(experiment.grown)
+            title = f"Depth {depth}: {work.score_line(experiment, model)}"
+            made.append(Frame(str(depth), title, region_traces(model, plane)))
+            progress(depth, done / len(values))
+        return made
+
+    drawn = work.with_progress(experiment, ("frames", key), "Depth {} drawn", frames)
+    chart(experiment, "scrub", key, lambda: scrub_figure(drawn, plane), 520)
+
+
+def _side_by_side(experiment: Experiment, plane: Plane, values: list[int]) -> None:
+    say("Depths side by side", "heading")
+    chosen = st.pills(
+        "Depths to compare",
+        values,
+        selection_mode="multi",
+        default=values if len(values) <= 2 else [min(depth, values[-1]) for depth in _COMPARED],
+        key=f"tune_depths_{values[-1]}",
+        label_visibility="collapsed",
+    )
+    for position, depth in enumerate(sorted(chosen)):
+        if position % _PER_ROW == 0:
+            columns = st.columns(_PER_ROW, gap="medium")
+        with columns[position % _PER_ROW]:
+            model = work.fitted(experiment, experiment.model.with_params(max_depth=depth))
+            say(work.score_line(experiment, model), lead=f"Depth {depth}:")
+            key = work.key_of(experiment, model), plane.axes
+            build = partial(multiple_figure, model, plane)
+            chart(experiment, f"depth_{position}", key, build, 330)

@@ -1,0 +1,176 @@
+"""What did pruning cut, and why?"""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from dtree.evaluate.tuning import pruners_of, unrestrained
+from dtree.explain.pruning import COLLAPSING, Replay, Step, figure
+from dtree.learners.single_tree import TreeEstimator
+from dtree.plots.text import counted, format_size
+from dtree.tree.tree import Tree
+from ui import state
+from ui.experiment import Experiment
+from ui.progress import spinner
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+from ui.tune import work
+
+_HEIGHT = "clamp(400px, 54vh, 760px)"
+
+
+def replay(experiment: Experiment) -> None:
+    say(
+        "Step through the cuts in order. The dashed branch is about to go, and the figures beside "
+        "it say why.",
+        lead="What does pruning cut, and why?",
+    )
+    own, pruners = experiment.model, pruners_of(experiment.model)
+    if not pruners or not own.answers_by_leaf:
+        work.does_not_apply(experiment, "pruning of a single tree to replay")
+        return
+    collapsing = experiment.cached(
+        ("collapsing", experiment.keys.model), lambda: Replay.of_collapsing(own, experiment.grown)
+    )
+    methods = pruners | ({COLLAPSING.name: COLLAPSING} if collapsing else {})
+    name = st.radio(
+        "Method",
+        list(methods),
+        list(methods).index(own.pruning) if own.pruning in methods else 0,
+        format_func=lambda name: methods[name].label,
+        horizontal=True,
+        label_visibility="collapsed",
+        key=f"replay_method_{own.pruning}",
+    )
+    if collapsing and name == COLLAPSING.name:
+        say(COLLAPSING.help, "caption")
+        _steps(experiment, own, collapsing, (experiment.keys.model, name))
+    elif model := _model(experiment, name):
+        key, grown = work.key_of(experiment, model), work.grown_for(experiment, model)
+        with spinner(experiment.plan.source, "Pruning"):
+            steps = experiment.cached(("replay", key), lambda: Replay.of(model, grown))
+        _steps(experiment, model, steps, key)
+
+
+def _model(experiment: Experiment, name: str) -> TreeEstimator | None:
+    """The sidebar's model if it prunes this way, else a full tree that does. None: not yet."""
+    own, pruner = experiment.model, pruners_of(experiment.model)[name]
+    needs_alpha = "ccp_alpha" in pruner.knobs
+    if own.pruning == name and (own.ccp_alpha or not needs_alpha):
+        depth = "" if own.max_depth is None else f", which stops at depth {own.max_depth}"
+        say(f"{pruner.help} This is the sidebar's tree{depth}.", "caption")
+        return own
+    model = unrestrained(own).with_params(pruning=name)
+    n_fits = work.N_FOLDS + 2 if needs_alpha else 1
+    if not work.may_start(experiment, "replay", work.key_of(experiment, model), n_fits):
+        return None
+    how = "Shown on a tree with no depth limit"
+    if needs_alpha:
+        tuning = work.tuned(experiment, model, "ccp_alpha")
+        alpha = tuning.choice or tuning.values[:2][-1]  # 0 would leave nothing to watch
+        model = model.with_params(ccp_alpha=alpha)
+        why = "cross-validation's pick" if alpha == tuning.choice else "just enough for a cut"
+        how += f", with alpha {alpha:g}, {why}"
+    changes = {k: v for k, v in model.get_params().items() if v != getattr(own, k)}
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(f"{pruner.help} {how}.", "caption")
+        st.button(
+            "Use on every page",
+            key="use_pruning",
+            help="Sets the sidebar to this tree. The method's own settings then appear there.",
+            on_click=lambda: state.turn(**changes),
+        )
+    return model
+
+
+def _steps(experiment: Experiment, model: TreeEstimator, steps: Replay, key: Hashable) -> None:
+    def scores(n_steps: int, tree: Tree) -> str:
+        then = model.with_params().adopt(tree)
+        return work.score_line(experiment, then, (steps.pruner.name, n_steps))
+
+    index = _position(len(steps), key) if len(steps) else 0
+    step = steps.step(index) if index < len(steps) else None
+    after = steps.tree_after(index + 1)
+    picture, reasons = st.columns([62, 38], gap="medium")
+    with picture:
+        _picture(experiment, step, after)
+    with reasons:
+        if step:
+            _verdict(step)
+            say(scores(index, step.node.tree), "caption", lead="Before:")
+            say(scores(index + 1, after), "caption", lead="After:")
+        elif len(steps):
+            say(f"The result, after {counted(len(steps), 'step')}", "heading")
+            say("Every branch that is left passed the method's test.")
+            say(scores(0, steps.start), lead="At the start:")
+            say(scores(index, after), lead="Now:")
+        else:
+            say("Nothing to cut", "heading")
+            say("Every branch passes this method's test. Try another method, or noisy labels.")
+            say(scores(0, after), "caption")
+
+
+def _position(n_steps: int, key: Hashable) -> int:
+    """The step on show, from 0; `n_steps` is the result. Another replay starts afresh."""
+    about, index = st.session_state.get("replay_at", (None, 0))
+    index = index if about == key else 0
+
+    def go(to: int) -> None:
+        st.session_state["replay_at"] = key, min(max(to, 0), n_steps)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, icon, to, is_off in (
+            ("Back", "chevron_left", index - 1, index == 0),
+            ("Next", "chevron_right", index + 1, index == n_steps),
+            ("Result", "last_page", n_steps, index == n_steps),
+        ):
+            st.button(
+                label,
+                key=f"replay_{label.lower()}",
+                type="primary" if label == "Next" else "secondary",
+                icon=f":material/{icon}:",
+                disabled=is_off,
+                on_click=go,
+                args=(to,),
+            )
+        st.slider(
+            "Step",
+            1,
+            n_steps + 1,
+            format="result" if index == n_steps else f"step %d of {n_steps}",
+            label_visibility="collapsed",
+            **state.bind("replay_step", index + 1, lambda number: go(number - 1)),
+        )
+    return int(index)
+
+
+def _picture(experiment: Experiment, step: Step | None, result: Tree) -> None:
+    tree, ghosted, marks = result, [], {}
+    if step and step.decision.action == "cut":
+        tree, ghosted, marks = step.node.tree, [step.node.path], {step.node.path: "cut"}
+    elif step:
+        tree, ghosted = step.node.tree, [node.path for node in step.dropped if not node.is_leaf]
+        marks = {node.path: "goes" for node in (step.node, *step.dropped)}
+        marks[(*step.node.path, step.decision.heaviest)] = "moves up"
+    tree_viewer(
+        tree,
+        key="replay_tree",
+        height=_HEIGHT,
+        lit=[child.path for child in step.node.children] if step else [],  # keeps them in view
+        ghosted=ghosted,
+        marks=marks,
+        cached=experiment.cached,
+    )
+
+
+def _verdict(step: Step) -> None:
+    node, verdict = step.node, step.verdict
+    rule = " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
+    say("Cut this branch" if step.decision.action == "cut" else "Raise a branch", "heading")
+    place = f"Where {rule}" if rule else "At the root"
+    say(f"{place}: {format_size(node.weight, node.n_rows)}.", "caption")
+    say("", lead=f"{verdict.measure}:")
+    for option, cost in verdict.costs.items():
+        say(option, lead=figure(cost))
+    st.latex(verdict.inequality)
+    say(verdict.conclusion, "note")

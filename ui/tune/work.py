@@ -1,0 +1,108 @@
+"""Fitting the variants that the tabs compare, and asking before any long wait."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import streamlit as st
+
+from dtree.evaluate.metrics import assess
+from dtree.evaluate.sweep import score_format, score_label
+from dtree.evaluate.tuning import Tuning, tune, with_open_knob
+from dtree.grow.grower import Progress
+from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.plots.text import counted
+from ui.experiment import USUAL_DEPTH, Experiment, Part
+from ui.progress import progress_bar, spinner
+from ui.text import say
+
+T = TypeVar("T")
+N_FOLDS = 5
+UNASKED_CELLS = 1_000_000  # training cells times fits: a second or two
+_MOST_REMEMBERED = 50
+
+
+def key_of(experiment: Experiment, model: TreeEstimator) -> Hashable:
+    return experiment.keys.rows, repr(model)
+
+
+def may_start(experiment: Experiment, name: str, subject: Hashable, n_fits: int) -> bool:
+    """True if the work is short or was asked for. Otherwise shows the button that asks for it."""
+    asked: list[Hashable] = st.session_state.setdefault("tune_asked", [])
+    if experiment.train.X.size * n_fits <= UNASKED_CELLS or (name, subject) in asked:
+        return True
+
+    def ask() -> None:
+        asked[:] = [*asked[-_MOST_REMEMBERED:], (name, subject)]
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Start", key=f"start_{name}", type="primary", icon=":material/play_arrow:", on_click=ask
+        )
+        rows = counted(len(experiment.train), "row")
+        say(f"This fits about {counted(n_fits, 'tree')} on {rows}, so it waits for you.")
+    return False
+
+
+def with_progress(
+    experiment: Experiment, key: Hashable, label: str, compute: Callable[[Progress], T]
+) -> T:
+    with progress_bar(st.empty(), label) as progress, spinner(experiment.plan.source, "Working"):
+        return experiment.cached(key, lambda: compute(progress))
+
+
+def tuned(
+    experiment: Experiment, model: TreeEstimator, knob: str, n_folds: int = N_FOLDS
+) -> Tuning:
+    model, seed = with_open_knob(model, knob), experiment.plan.settings.seed
+    return with_progress(
+        experiment,
+        ("tuning", key_of(experiment, model), knob, n_folds),
+        f"Fold {{}} of {n_folds} done",
+        lambda progress: tune(model, experiment.train, knob, n_folds, seed, progress),
+    )
+
+
+def grown_for(experiment: Experiment, model: TreeEstimator) -> Grown:
+    """The experiment's own grown tree, unless this model needs another or a deeper one."""
+    grown, depth = experiment.grown, model.max_depth
+    is_deep_enough = (
+        grown.tree.max_depth != USUAL_DEPTH or (depth or USUAL_DEPTH + 1) <= USUAL_DEPTH
+    )
+    if model.growth_key() == experiment.model.growth_key() and is_deep_enough:
+        return grown
+    key = "grown", (experiment.keys.rows, model.growth_key()), depth
+    with spinner(experiment.plan.source, "Growing the tree"):
+        return experiment.cached(key, lambda: model.grow(experiment.train, depth))
+
+
+def fitted(experiment: Experiment, model: TreeEstimator) -> TreeEstimator:
+    return experiment.cached(
+        ("variant", key_of(experiment, model)),
+        lambda: model.with_params().fit_grown(grown_for(experiment, model)),
+    )
+
+
+def score_line(experiment: Experiment, model: TreeEstimator, key: Hashable = None) -> str:
+    """A fitted model's size and scores. `key` tells apart trees under the same parameters."""
+
+    def describe() -> str:
+        scores = {part: assess(model, rows).score for part, rows in experiment.parts.items()}
+        return spell_scores(experiment, model.get_n_leaves(), scores)
+
+    return experiment.cached(("score line", key_of(experiment, model), key), describe)
+
+
+def spell_scores(experiment: Experiment, n_leaves: int, scores: dict[Part, float]) -> str:
+    label = score_label(experiment.train.schema)
+    name = "" if experiment.train.schema.classes else f"{label} "
+    parts = [f"{part} {name}{score:z{score_format(label)}}" for part, score in scores.items()]
+    return " · ".join([f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}", *parts])
+
+
+def does_not_apply(experiment: Experiment, lacks: str) -> None:
+    say(f"{experiment.plan.algorithm.label} has no {lacks}, so this does not apply to it.", "note")
+
+
+def note_no_test_rows(experiment: Experiment) -> None:
+    if experiment.test is None:
+        say("There are no test rows. Raise the test share to see what holds on new rows.", "note")
