@@ -114,6 +114,7 @@ def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     if node.is_leaf and schema.classes and not isinstance(schema.classes[0], str):
         text = f"{shorten(schema.target, _TARGET_CHARS)} = {text}"  # a bare 0 or 1 says nothing
     has_disc = view.is_detailed and node.is_leaf
+    is_brief = form == "brief" and not view.is_detailed  # charts leave room for the counts
     is_narrow = form == "narrow" or (has_disc and form == "brief")
     reply = [_short_answer(node)] if node.id else []
     if is_narrow and reply and reply[0].endswith(" or blank"):
@@ -127,9 +128,7 @@ def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     return Card(
         tuple(reply),
         shorten(text, _TITLE_CHARS),
-        _lines(
-            node, view, form == "brief", stacked=has_disc or (is_narrow and not view.is_detailed)
-        ),
+        _lines(node, view, is_brief, stacked=has_disc or (is_narrow and not view.is_detailed)),
         tuple(badges),
         is_narrow,
         has_chart=view.is_detailed and has_histogram(node),
@@ -217,14 +216,14 @@ def _by_count(weights: Floats) -> list[int]:
     return [int(c) for c in np.argsort(-weights, kind="stable") if weights[c] > 0]
 
 
-def _verdict(node: Node, view: View) -> str:
+def _verdict(node: Node, view: View, out_of: str = " of ") -> str:
     """How the node's prediction does on the test rows that reach it."""
     assert view.test
     weight = view.test.weight[node.id]
     if not node.tree.schema.classes:
         return f"RMSE {format_number(sqrt(view.test.loss[node.id] / weight))}"
     right = counts(node, view)[node.tree.prediction[node.id]]
-    return f"{format_weight(right)} of {format_weight(weight)} right"
+    return f"{format_weight(right)}{out_of}{format_weight(weight)} right"
 
 
 def _lines(node: Node, view: View, brief: bool, stacked: bool) -> tuple[Line, ...]:
@@ -250,7 +249,8 @@ def _lines(node: Node, view: View, brief: bool, stacked: bool) -> tuple[Line, ..
         mix = [(top, format_percent(weights[top] / weights.sum()))]
     spaced = (*((c, text + _WIDE_SPACE) for c, text in mix[:-1]), mix[-1])
     if judged or stacked:
-        return Line(spaced, ""), Line((), _verdict(node, view) if judged else rows)
+        out_of = "/" if stacked else " of "
+        return Line(spaced, ""), Line((), _verdict(node, view, out_of) if judged else rows)
     return (Line(spaced, f" · {rows}"),)
 
 

@@ -16,9 +16,9 @@ from dtree.tree.tree import Node
 Scale = Callable[[float], float]
 
 _AXIS_Y = CHART_HEIGHT - 17
-_BLANK_ROOM, _BLANK_BAR = 36, 12
+_BLANK_ROOM, _BLANK_BAR = 40, 12
 _THINNEST_BAR = 1.5  # so that a lone row beside thousands can still be seen
-_TALLEST_ROW = 22
+_TALLEST_ROW = 30
 
 
 def node_chart(node: Node, histogram: Histogram, colours: Colours, width: float) -> str:
@@ -32,7 +32,7 @@ def _along_axis(
 ) -> str:
     """Stacked bars or a scatter, with the threshold marked and blanks set apart on the right."""
     has_blanks = bool(histogram.counts[-1].any())
-    right, blank_x = width - _BLANK_ROOM * has_blanks, width - _BLANK_ROOM / 2 + 2
+    right, blank_x = width - _BLANK_ROOM * has_blanks, width - _BLANK_ROOM / 2 + 4
     across = _scale(bins.edges[0], bins.edges[-1], 0, right)
     cut, parts = across(bins.threshold), []
     if node.tree.schema.classes:
@@ -159,13 +159,13 @@ def _bar(x: float, y: float, width: float, height: float, fill: str) -> str:
 def _dots(xs: list[float], ys: list[float]) -> str:
     """One path for all, since a stroke of no length with round ends is a dot."""
     dots = "".join(f"M{x:.1f} {y:.1f}h0" for x, y in zip(xs, ys, strict=True))
-    style = f'stroke="{NEUTRAL}" stroke-width="3.2" stroke-opacity="0.75" stroke-linecap="round"'
+    style = f'stroke="{NEUTRAL}" stroke-width="3.6" stroke-opacity="0.85" stroke-linecap="round"'
     return f'<path {style} d="{dots}"/>'
 
 
 def _mean(line: str, colour: str) -> str:
     """Outlined, as the middle values' colours are pale."""
     return (
-        f'<path class="cut" stroke="{INK}" stroke-width="4.5" d="{line}"/>'
+        f'<path stroke="{INK}" stroke-width="4.5" d="{line}"/>'
         f'<path stroke="{colour}" stroke-width="3" d="{line}"/>'
     )

@@ -21,13 +21,18 @@ def details(overfit: Overfit, node: int) -> list[str]:
 
 def key(overfit: Overfit) -> str:
     unit = "rows right" if overfit.tree.schema.classes else "R²"
-    return f"Each split shows the {unit} gained by its whole branch over a leaf in its place."
+    return (
+        f"The figures are what a split's whole branch gains over a leaf in its place, in {unit}. "
+        f"{WARNING} and red mark a gain on the training rows with a loss on the test rows."
+    )
 
 
 def summary(overfit: Overfit) -> str:
     count, n_splits = int(overfit.marked.sum()), int((~overfit.tree.is_leaf).sum())
     if not count:
-        return "No branch helps on the training rows while hurting on the test rows."
+        none = "No branch helps on the training rows and hurts on the test rows"
+        useless = int((overfit.test < 0).sum())
+        return f"{none}; {useless:,} only hurt{'s' * (useless == 1)}." if useless else f"{none}."
     train, test = (abs(saved[overfit.outermost].sum()) for saved in (overfit.train, overfit.test))
     if overfit.tree.schema.classes:
         effect = f"put {_rows(train, 'training')} right and {_rows(test, 'test')} wrong"

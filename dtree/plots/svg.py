@@ -25,7 +25,7 @@ def legend(tree: Tree, view: View) -> list[Key]:
     keys = Colours(tree).legend()
     if view.test and tree.schema.classes and view.test.value[0, -1]:
         keys.append(Key("○", NEUTRAL, "not in training"))
-    return keys + [Key(WARNING, ALARM, "overfits")] * bool(view.overfit)
+    return keys
 
 
 def draw(layout: Layout, air: float) -> str:
@@ -102,9 +102,12 @@ def _stub(stub: Stub, x: float, y: float, is_ghost: bool) -> str:
 def _legend(tree: Tree, view: View, width: float, top: float) -> tuple[str, float, float]:
     """The legend, wrapped under the tree, and the width and height of the two together."""
     heading = Key("", INK, shorten(tree.schema.target, LEGEND_CHARS) + ":")
-    rows = [Key("", INK, "(test rows)")] * bool(view.test)
+    notes = [Key("", INK, "(test rows)")] * bool(view.test)
+    notes += [Key(WARNING, ALARM, "helps on training rows, hurts on test rows")] * bool(
+        view.overfit
+    )
     x, y, entries = float(MARGIN), top + _LEGEND_LINE, []
-    for key in [heading, *legend(tree, view), *rows]:
+    for key in [heading, *legend(tree, view), *notes]:
         room = text_width(f"{key.glyph} {key.text}", SMALL_FONT) + 12
         if x > MARGIN and x + room > width:
             x, y = MARGIN, y + _LEGEND_LINE

@@ -92,7 +92,7 @@ def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
 def _how_to_read(experiment: Experiment, view: View) -> str:
     sentences = []
     if view.overfit:
-        sentences += [overfit.key(view.overfit), "Prune by cross-validation, not by these marks."]
+        sentences.append(overfit.key(view.overfit))
     if view.test:
         sentences.append("The counts are the test rows'; the predictions were learnt in training.")
     if view.charted is not None:
