@@ -44,7 +44,7 @@ class View:
 
     def revealed(self, tree: Tree) -> list[NodePath]:
         """What must not be folded away. Overfitting branches can be many, so only the worst."""
-        worst = self.overfit.outermost[:1] if self.overfit else []
+        worst: list[int] = self.overfit.outermost[:1].tolist() if self.overfit else []
         ghosts = [(*path, 0) for path in self.ghosted]
         return [*ghosts, *self.marks, *(tree[node].path for node in worst)]
 

@@ -17,7 +17,6 @@ from ui.tree_viewer import tree_viewer
 
 _DETAILS = ("Compact", "Detailed")
 _TRAIN, _TEST, _OVERFIT = _ROWS = ("Training rows", "Test rows", "Overfitting")
-_TALLER = {"Detailed": "640px, 72vh", _OVERFIT: "430px"}  # what their larger nodes need
 
 
 def picture(experiment: Experiment, height: str) -> None:
@@ -30,13 +29,12 @@ def picture(experiment: Experiment, height: str) -> None:
     view = _view(experiment, detail == "Detailed", rows)
     if view.overfit:
         say(overfit.summary(view.overfit), "note")
-    taller = _TALLER.get(detail) or _TALLER.get(rows)
     tree_viewer(
         experiment.tree,
         key="tree",
         selected=experiment.node.path,
         on_select=lambda path: state.change(node=path),
-        height=f"max({height}, {taller})" if taller else height,
+        height=_height(height, view, experiment.tree.max_depth),
         view=view,
         cached=experiment.cached,
     )
@@ -87,6 +85,13 @@ def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
         return View(name, experiment.cached(("flow", model), lambda: flow(tree, test)), charted)
     found = experiment.cached(("overfit", model), lambda: Overfit.of(tree, train, test))
     return View(name, charted=charted, overfit=found)
+
+
+def _height(usual: str, view: View, depth: int) -> str:
+    """Larger nodes need a taller viewer."""
+    if view.is_detailed:
+        return f"max({usual}, {640 if depth <= 3 else 700}px, 72vh)"
+    return f"max({usual}, 430px)" if view.overfit else usual
 
 
 def _how_to_read(experiment: Experiment, view: View) -> str:
