@@ -9,6 +9,7 @@ from dtree.grow.level import ROOT_KEY, Level, child_keys
 from dtree.grow.limits import Limits
 from dtree.grow.search import Search
 from dtree.table.examples import Examples
+from dtree.tree.edit import Shoots
 from dtree.tree.reasons import Reason
 from dtree.tree.route import Entries, divide_entries
 from dtree.tree.splits import Splits
@@ -23,13 +24,29 @@ def grow(data: Examples, search: Search, limits: Limits, progress: Progress | No
     criterion = search.rules.criterion
     entries = Entries.of(data)
     stats = criterion.summarise(data, entries, 1)
-    total_weight = stats.weight[0]
     reason = limits.before_search(stats, 0)
-    record = _Record(stats, reason)
-    ids = np.zeros(1, dtype=np.int64)  # each searched node's place in its level of the Tree
-    level = None if reason[0] else Level(data, entries, stats, search.sort(data, entries), ROOT_KEY)
+    shoots = Shoots(Splits.leaves(1), stats, reason)
+    if not reason[0]:
+        level = Level(data, entries, stats, search.sort(data, entries), ROOT_KEY)
+        depths = np.zeros(1, dtype=np.int64)
+        shoots = grow_level(level, depths, search, limits, stats.weight[0], progress)
+    return Tree(data.schema, *shoots, criterion.name)
 
-    while level is not None:
+
+def grow_level(
+    level: Level,
+    depths: Ints,
+    search: Search,
+    limits: Limits,
+    total_weight: float,
+    progress: Progress | None = None,
+) -> Shoots:
+    """All that grows from some nodes, which may lie at different depths of one tree."""
+    data, criterion = level.data, search.rules.criterion
+    record = _Record(level.stats, np.zeros_like(depths))
+    ids = np.arange(len(depths))  # each searched node's place in its level of the record
+
+    while True:
         splits, reason = search.choose(level)
         if (refusal := limits.after_search(splits, level.stats, total_weight)).any():
             refused = refusal.nonzero()[0]
@@ -43,7 +60,8 @@ def grow(data: Examples, search: Search, limits: Limits, progress: Progress | No
         step = divide_entries(splits, data.X, level.entries.take(moving))
         parent, branch = run_ids(splits.n_branches), run_ranges(0, splits.n_branches)
         stats = criterion.summarise(data, step.entries, len(parent))
-        reason = limits.before_search(stats, record.depth + 1)
+        depths = depths[parent] + 1
+        reason = limits.before_search(stats, depths)
         child_ids = record.add_level(ids[parent], branch, stats, reason)
 
         # Open children and their entries go branch by branch: all first branches, then all second.
@@ -60,9 +78,9 @@ def grow(data: Examples, search: Search, limits: Limits, progress: Progress | No
         columns = level.columns.descend(source, step.branch.take(kept))
         keys = child_keys(level.keys[parent[opened]], branch[opened])
         level = Level(data, entries.take(kept), stats.take(opened), columns, keys)
-        ids = child_ids[opened]
+        ids, depths = child_ids[opened], depths[opened]
 
-    return record.tree(data, criterion.name)
+    return record.shoots()
 
 
 def _by_branch(items: Ints, branch: Ints) -> Ints:
@@ -76,7 +94,7 @@ class _Record:
     """The levels grown so far, in the Tree's order."""
 
     def __init__(self, stats: Stats, reason: Ints) -> None:
-        self._stats, self._reasons, self._splits = [stats], [reason], [Splits.leaves(1)]
+        self._stats, self._reasons, self._splits = [stats], [reason], [Splits.leaves(len(stats))]
 
     @property
     def depth(self) -> int:
@@ -95,6 +113,6 @@ class _Record:
         self._splits.append(Splits.leaves(len(ids)))
         return ids
 
-    def tree(self, data: Examples, criterion: str) -> Tree:
+    def shoots(self) -> Shoots:
         splits, stats = Splits.join(self._splits), Stats.join(self._stats)
-        return Tree(data.schema, splits, stats, np.concatenate(self._reasons), criterion)
+        return Shoots(splits, stats, np.concatenate(self._reasons))

@@ -1,12 +1,21 @@
 """New trees from old ones."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from dtree.arrays import Ints, run_ranges
+from dtree.arrays import Ints, run_ranges, run_starts
 from dtree.tree.splits import Splits
-from dtree.tree.tree import Tree
+from dtree.tree.tree import Stats, Tree
+
+
+class Shoots(NamedTuple):
+    """Several subtrees in one breadth-first order: all their roots, then all their children..."""
+
+    splits: Splits
+    stats: Stats
+    reason: Ints
 
 
 def reachable(first_child: Ints, n_branches: Ints) -> Ints:
@@ -27,3 +36,19 @@ def cut(tree: Tree, reasons: Ints) -> Tree:
     splits.put(new_leaves, Splits.leaves(len(new_leaves)))
     reason = np.where(reasons, reasons, tree.reason[kept])
     return replace(tree, splits=splits, stats=tree.stats.take(kept), reason=reason)
+
+
+def graft(tree: Tree, nodes: Ints, shoots: Shoots) -> Tree:
+    """Put a shoot in the place of each of the nodes, dropping what hung below."""
+    first_child = run_starts(shoots.splits.n_branches) + len(nodes) + tree.n_nodes
+    source = np.arange(tree.n_nodes + len(shoots.reason))  # the old nodes, then the shoots'
+    source[nodes] = tree.n_nodes + np.arange(len(nodes))
+    splits = Splits.join([tree.splits, shoots.splits])
+    first_child = np.concatenate([tree.first_child, first_child])
+    kept = source[reachable(first_child[source], splits.n_branches[source])]
+    return replace(
+        tree,
+        splits=splits.take(kept),
+        stats=Stats.join([tree.stats, shoots.stats]).take(kept),
+        reason=np.concatenate([tree.reason, shoots.reason])[kept],
+    )

@@ -1,4 +1,4 @@
-"""Which model answers: the sidebar's tree, or one loaded from a file."""
+"""Which model answers: the sidebar's tree, one built by hand, or one loaded from a file."""
 
 import hashlib
 from collections.abc import Callable, Hashable
@@ -14,6 +14,7 @@ from dtree.learners.single_tree import TreeEstimator
 from ui import state
 from ui.cache import MEGABYTE, Cache
 from ui.experiment import Experiment
+from ui.grow.bench import hand_built
 from ui.text import say
 
 T = TypeVar("T")
@@ -49,6 +50,10 @@ def predictors(experiment: Experiment) -> dict[str, Predictor]:
             title, experiment.model, keys.model, keys.rows, plan.source.cache, experiment
         )
     }
+    if mine := hand_built(experiment):
+        offered["by hand"] = Predictor(
+            "Your hand-built tree", mine.model, mine.keys.model, keys.rows, plan.source.cache, mine
+        )
     if saved := st.session_state.get("saved_model"):
         offered["saved"] = saved
     return offered

@@ -1,0 +1,76 @@
+import html
+import re
+
+import pandas as pd
+import pytest
+from tables import random_table
+
+import dtree
+from dtree.export.formulas import to_html
+from dtree.export.worksheet import worksheet
+from dtree.table.examples import Examples
+
+
+def sheets(learner, X, y, title="Title"):
+    return worksheet(learner, Examples.learn(X, y, learner.task), title)
+
+
+def words(document):
+    return html.unescape(re.sub("<[^>]*>", "", document.split("<body>")[1]))
+
+
+def test_the_key_has_the_textbooks_figures_and_the_worksheet_has_none():
+    made = sheets(dtree.ID3Classifier(), *dtree.load_dataset("loan"))
+    for answer in ("0.971 − 0.551 = 0.420", "0.083", "0.324", "0.363", "0.918", "house = no"):
+        assert answer in words(made.key) and answer not in words(made.questions)
+    assert "<svg" in made.key and "<svg" not in made.questions
+    assert made.questions.count("<h2>Split") == made.key.count("<h2>Split") == 2
+    assert "<td>15</td><td>old</td><td>no</td><td>no</td><td>fair</td>" in made.questions
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        dtree.ID3Classifier(),
+        dtree.C45Classifier(),
+        dtree.CARTClassifier(),
+        dtree.CARTClassifier(criterion="error"),
+        dtree.CARTRegressor(),
+        dtree.CARTRegressor(criterion="absolute_error"),
+    ],
+    ids=str,
+)
+def test_every_formula_is_typeset_and_nothing_is_fetched(learner):
+    X, y = random_table(1, 25, 3 * (learner.task == "classification"), blanks=0.1)
+    made = sheets(learner.with_params(max_depth=2), X, y)
+    for document in made.questions, made.key:
+        maths = "".join(re.findall('<table class="maths">.*?</table>', document))
+        assert maths and not set(maths) & set("\\{}^_")
+        assert not re.search(r"<script|<link|src=|href=|url\(", document)
+    assert "Max depth: 2." in made.questions
+
+
+def test_latex_nests():
+    assert to_html(r"\left(\frac{1}{x_i}\right)^2 < \bar y") == (
+        '<table class="maths"><tr><td>(<span class="fraction"><span>1</span><span>x<sub>i</sub>'
+        '</span></span>)<sup>2</sup> &lt; <span style="text-decoration: overline">y</span>'
+        "</td></tr></table>"
+    )
+
+
+def test_users_text_stays_text():
+    tag = "<script>{0}</script>"
+    X = pd.DataFrame({tag: ["<img src=a>", "b & c"] * 2})
+    made = sheets(dtree.ID3Classifier(), X, pd.Series(["<u>", "n"] * 2, name="<hr>"), tag)
+    for document in made.questions, made.key:
+        assert not re.search("<script|<img|<u>|<hr>", document)
+        assert tag in words(document) and "<img src=a>" in words(document)
+
+
+def test_what_does_not_suit_paper_is_refused():
+    with pytest.raises(dtree.DataError, match="up to 40 rows and 8 features"):
+        sheets(dtree.CARTClassifier(), *dtree.load_dataset("iris"))
+    with pytest.raises(dtree.DataError, match="up to 15 splits"):
+        sheets(dtree.CARTRegressor(), *random_table(0, 40, 0))
+    with pytest.raises(dtree.DataError, match="no split to work out"):
+        sheets(dtree.CARTClassifier(), [[1], [1]], ["a", "b"])

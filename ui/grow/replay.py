@@ -1,0 +1,166 @@
+"""Watching the algorithm grow its tree, one split at a time."""
+
+from time import monotonic
+
+import streamlit as st
+
+from dtree.explain.by_hand import HandTree
+from dtree.explain.replay import Replay
+from dtree.plots.text import format_size
+from dtree.tree.reasons import Reason
+from dtree.tree.tree import Node
+from ui import state
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.grow import guess, stage
+from ui.grow.bench import BY_HAND, Bench, explanation_at, obstacle, replay_of, set_mode, showing
+from ui.text import say
+
+SECONDS_PER_STEP = 1.5
+_MOST_BRANCHES_TOLD = 4
+
+
+def replay(experiment: Experiment, bench: Bench) -> None:
+    growth, can_search = replay_of(experiment), obstacle(experiment) is None
+    step = min(bench.step, growth.n_steps)
+    guessing = guess.is_on() and can_search
+    bench.playing &= step < growth.n_steps and not guessing
+    tree = experiment.cached(("step", experiment.keys.model, step), lambda: growth.after(step))
+    # A guess is about the next split; otherwise the eye belongs on the last.
+    focus = min(step + 1 if guessing else max(step, 1), growth.n_steps)
+    path = growth.split_at(focus).path if focus else ()
+    view = showing(experiment, tree, path if bench.selected is None else bench.selected)
+    awaited = guessing and guess.is_awaited(view, bench)
+
+    _controls(bench, step, growth.n_steps, guessing)
+    pictures, words = st.columns([60, 40])
+    with pictures:
+        stage.scores(view)
+        stage.pictures(view, bench, awaited, {})
+    with words, plain_errors():
+        _story(growth, step)
+        _pruning_note(experiment, growth)
+        if can_search:
+            _node(view, bench, awaited)
+        else:
+            say(f"{obstacle(experiment)} So it can be replayed, but not taken over.", "note")
+    if bench.playing:
+        _play(bench, step)
+
+
+def _controls(bench: Bench, step: int, last: int, guessing: bool) -> None:
+    def go(to: int, playing: bool = False) -> None:
+        bench.step, bench.playing, bench.selected = to, playing, None
+
+    def button(label: str, icon: str, to: int) -> None:
+        st.button(
+            label,
+            key=f"replay_{label.lower()}",
+            icon=f":material/{icon}:",
+            disabled=to == step or not 0 <= to <= last,
+            on_click=go,
+            args=(to,),
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button("Start", "first_page", 0)
+        button("Back", "chevron_left", step - 1)
+        st.button(
+            "Pause" if bench.playing else "Play",
+            key="replay_play",
+            type="primary",
+            icon=":material/pause:" if bench.playing else ":material/play_arrow:",
+            disabled=guessing or not last,
+            width=100,
+            on_click=go,
+            args=(step, False) if bench.playing else (step + 1 if step < last else 0, True),
+        )
+        button("Next", "chevron_right", step + 1)
+        button("End", "last_page", last)
+        if last:
+            st.slider(
+                "Splits made",
+                0,
+                last,
+                label_visibility="collapsed",
+                **state.bind("replay_step", step, go),
+            )
+
+
+def _play(bench: Bench, step: int) -> None:
+    """The browser's timer asks for the next step, so no thread waits and Pause answers at once."""
+    drawn = monotonic()
+
+    @st.fragment(run_every=SECONDS_PER_STEP)
+    def tick() -> None:
+        if bench.playing and monotonic() - drawn > SECONDS_PER_STEP / 2:
+            bench.step = step + 1
+            st.rerun()
+
+    tick()
+
+
+def _story(growth: Replay, step: int) -> None:
+    if step:
+        say(f"Split {step:,} of {growth.n_steps:,}", "heading")
+        say(_told(growth.split_at(step)))
+    else:
+        say("Before the first split", "heading")
+        say(f"One leaf holds every training row, and answers {growth.tree[0].label} for all.")
+        if growth.n_steps:
+            say("Press Next to make the first split.", "caption")
+    if step == growth.n_steps:
+        say("Growth ends here. Click a leaf to see why it stopped.", "caption")
+
+
+def _told(node: Node) -> str:
+    question, schema = node.question, node.tree.schema
+    assert question
+    branches = [
+        f"If {question.condition(child.branch).describe(schema)} "
+        f"({format_size(child.weight, child.n_rows)}), the answer is {child.label}."
+        for child in node.children[:_MOST_BRANCHES_TOLD]
+    ]
+    if rest := question.n_branches - len(branches):
+        branches.append(f"And so on, for {rest:,} more.")
+    return " ".join([f"The tree asks about {question.title(schema)}.", *branches])
+
+
+def _pruning_note(experiment: Experiment, growth: Replay) -> None:
+    grown, kept = growth.tree.n_leaves, experiment.tree.n_leaves
+    if experiment.model.pruning or kept != grown:
+        outcome = f"keeps {kept:,} of the {grown:,} leaves" if kept < grown else "cuts nothing here"
+        say(f"This is growth before pruning. The algorithm then prunes, and {outcome}.", "note")
+
+
+def _node(view: Experiment, bench: Bench, awaited: bool) -> None:
+    node = view.node
+    is_waiting = node.is_leaf and node.reason == Reason.BY_HAND
+    title = "Why is this a leaf?" if node.is_leaf else "Why this split?"
+    say("What splits this leaf?" if is_waiting or awaited else title, "heading")
+    stage.place(node)
+    if awaited:
+        guess.ask(view, bench)
+    else:
+        guess.verdict(view, bench)
+        explanation = explanation_at(view)
+        if is_waiting:
+            say("The algorithm scores each feature's best split, and takes the top one.")
+        else:
+            say(explanation.reason)
+        if node.impurity > 0:
+            stage.gains(view)
+
+    def take_over() -> None:
+        start = HandTree(view.tree)
+        bench.edit(start, node.path if node.is_leaf else start.open_leaf(node.path))
+        bench.playing = False
+        set_mode(BY_HAND)
+
+    st.button(
+        "Take over at this leaf" if node.is_leaf else "Take over from here",
+        key="take_over",
+        icon=":material/pan_tool_alt:",
+        help="Carry on by hand from the tree as it stands. Undo brings back any earlier tree.",
+        on_click=take_over,
+    )

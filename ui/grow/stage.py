@@ -1,0 +1,87 @@
+"""What replaying and building both show: scores, the tree, its boundary and a node's gains."""
+
+import streamlit as st
+
+from dtree.evaluate.sweep import score_label
+from dtree.explain.by_hand import Path
+from dtree.plots.gains import gains_figure
+from dtree.plots.text import format_size
+from dtree.tree.tree import Node
+from ui.chart import chart
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.grow.bench import Bench, explanation_at
+from ui.panels.boundary import boundary
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+_ROWS_SHOWN = 200
+_NODES_THAT_FIT = 7
+
+
+def scores(view: Experiment, greedy: Experiment | None = None) -> None:
+    """With `greedy`, each figure has the algorithm's own under it."""
+    row = st.container(key="scores", horizontal=True)
+    theirs = _figures(greedy) if greedy else {}
+    for label, value in _figures(view).items():
+        row.metric(
+            label[0].upper() + label[1:],
+            value,
+            f"greedy: {theirs[label]}" if greedy else None,
+            delta_color="off",
+            delta_arrow="off",
+        )
+
+
+def _figures(view: Experiment) -> dict[str, str]:
+    schema = view.tree.schema
+    form, name = (".1%", "accuracy") if schema.classes else (".3f", score_label(schema))
+    figures = {f"{part} {name}": f"{view.result(part).score:z{form}}" for part in view.parts}
+    return figures | {"leaves": f"{view.tree.n_leaves:,}", "depth": str(view.tree.max_depth)}
+
+
+def pictures(view: Experiment, bench: Bench, guessing: bool, marks: dict[Path, str]) -> None:
+    """The boundary's axes are the tree's best features, so a guess is made from the rows."""
+
+    def select(path: Path) -> None:
+        bench.selected, bench.playing = path, False
+
+    with plain_errors():
+        tree_viewer(
+            view.tree,
+            key="grow_tree",
+            selected=view.node.path,
+            on_select=select,
+            height="clamp(300px, 34vh, 600px)",
+            lit=_kept_open(view.node),
+            marks=marks,
+        )
+    with plain_errors():
+        if not guessing:
+            boundary(view, height=280)
+            return
+        rows, count = view.rows_at_node("train", _ROWS_SHOWN)
+        say("The rows to guess from", "heading")
+        st.dataframe(rows[[*view.tree.schema.names, view.plan.target]], height=290)
+        if count > len(rows):
+            say(f"The first {len(rows):,} of {count:,}.", "caption")
+
+
+def _kept_open(node: Node) -> list[Path]:
+    """A lit path is never folded away, but it dims the rest, so a small tree goes without."""
+    if node.tree.n_nodes <= _NODES_THAT_FIT or not node.id:
+        return []
+    return [node.path, *(child.path for child in node.children[:2] if child.is_leaf)]
+
+
+def gains(view: Experiment) -> None:
+    explanation = explanation_at(view)
+    height = min(110 + 30 * len(explanation.candidates), 330)
+    key = view.node_key, repr(view.node.question), view.node.reason
+    chart(view, "grow_gains", key, lambda: gains_figure(explanation), height)
+
+
+def place(node: Node) -> None:
+    size = format_size(node.weight, node.n_rows)
+    rule = " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
+    say(f"Where {rule}: {size}." if rule else f"At the root: {size}.", "caption")

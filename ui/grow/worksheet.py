@@ -1,0 +1,60 @@
+"""A worksheet and its answer key, to download and print."""
+
+import numpy as np
+import streamlit as st
+
+from dtree.errors import DataError
+from dtree.export import worksheet as sheets
+from ui.experiment import Experiment
+from ui.text import say
+
+_USUAL_SAMPLE = 12
+
+
+def worksheet(experiment: Experiment) -> None:
+    plan, train = experiment.plan, experiment.train
+    say(
+        "An exercise in growing this tree on paper, and a key with all the working. Download "
+        f"them and print from any browser. Up to {sheets.MAX_ROWS} rows, {sheets.MAX_FEATURES} "
+        f"features and {sheets.MAX_SPLITS} splits."
+    )
+    if (n_features := len(train.schema.features)) > sheets.MAX_FEATURES:
+        raise DataError(
+            f"This table has {n_features:,} features. Choose up to {sheets.MAX_FEATURES} under "
+            '"Features and task" in the sidebar.'
+        )
+    n_rows = len(train)
+    if n_rows > sheets.MAX_ROWS:
+        n_rows = st.slider(
+            f"The {n_rows:,} training rows are too many for paper, so this many are drawn at "
+            "random. Another seed draws others.",
+            4,
+            sheets.MAX_ROWS,
+            _USUAL_SAMPLE,
+            key="worksheet_rows",
+        )
+    elif experiment.test is not None:
+        say("It holds the training rows. For the whole table, set the test share to 0.", "caption")
+
+    def build() -> sheets.Worksheet:
+        rows = np.random.default_rng(plan.settings.seed).choice(len(train), n_rows, replace=False)
+        return sheets.worksheet(experiment.model, train.take(np.sort(rows)), title)
+
+    title = f"{plan.source.title}, by {plan.algorithm.label}"
+    made = experiment.cached(("worksheet", experiment.keys.model, n_rows, title), build)
+    documents = {"worksheet": made.questions, "answer key": made.key}
+    for column, (name, document) in zip(st.columns(2), documents.items(), strict=True):
+        stem = name.replace(" ", "_")
+        column.download_button(
+            f"Download the {name}",
+            document,
+            f"{stem}.html",
+            "text/html",
+            key=f"download_{stem}",
+            type="primary",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        # The key is folded, so that a projector does not show a class the answers.
+        with column.expander(f"Preview the {name}", expanded=document is made.questions):
+            st.iframe(document, height=560)
