@@ -83,6 +83,9 @@ def _figures(found: NodeSearch, cuts: Cuts, stop: int) -> None:
             lead=f"{division.question.condition(i).describe(cuts.schema)}:",
         )
     notes = [f"{criterion.impurity_label} before the split: {figure(division.node.impurity)}."]
+    if criterion.rescores:
+        label = in_sentence(criterion.label)
+        notes.append(f"Cuts are compared by gain; Working takes the best on to its {label}.")
     if cuts.n_blank:
         fate = (
             "left out, which scales the gain down" if division.has_unknown else "kept on one side"

@@ -48,12 +48,13 @@ class C45(Greedy):
             cost = division.gain - net
             text = (
                 f"The best of {n_cuts:,} allowed cut{'s' * (n_cuts > 1)} can look good by luck, so "
-                "C4.5 charges the bits needed to name it, spread over the rows."
+                "C4.5 charges the bits needed to name it, spread over the rows. What is left "
+                "counts as the gain from here on."
             )
             latex = lines(
                 rf"\mathrm{{Penalty}} &= \frac{{\log_2 {n_cuts}}}{{{count(division.node.weight)}}}"
                 f" = {digits(cost)}",
-                rf"\mathrm{{Gain}} &= {digits.subtraction(division.gain, cost)}",
+                r"\mathrm{Gain} - \mathrm{Penalty} &= " + digits.subtraction(division.gain, cost),
             )
             steps.append(Step("Threshold penalty", text, latex, value=net))
         feature = division.question.feature

@@ -12,7 +12,7 @@ from dtree.table.schema import Schema
 
 MAX_BRANCHES = 6
 MAX_CLASSES = 5
-_TIMES = "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}"
+_GLUE = "\N{NO-BREAK SPACE}"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -33,7 +33,7 @@ def make_up(group: Group, schema: Schema) -> str:
         return f"prediction {group.value[0]:.6g}"
     present = np.flatnonzero(group.value)
     shown = [
-        f"{count(group.value[k])}{_TIMES}{schema.class_labels[k]}" for k in present[:MAX_CLASSES]
+        f"{count(group.value[k])}{_GLUE}“{schema.class_labels[k]}”" for k in present[:MAX_CLASSES]
     ]
     hidden = len(present) - len(shown)
     return (
@@ -52,7 +52,7 @@ def node_step(criterion: Criterion, schema: Schema, node: Group) -> Step:
             " or if a blank shared it among branches higher up."
         )
     latex = formula.of("S", node, digits)
-    if formula.general:
+    if formula.general and (schema.classes or not node.is_weighted):  # its 1/n has no weights
         latex = lines(f"{formula.symbol}(S) &= {formula.general}", latex[latex.index("&") :])
     else:
         latex = lines(latex)

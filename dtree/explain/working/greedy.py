@@ -68,7 +68,7 @@ class Greedy(Explainer):
             text = f"{name} is the only feature in the running, with {label} {shown}."
         else:
             ahead = self.figure(score - allowed["score"].iloc[0])
-            text = f"{name} has the best {label}, {shown}: {ahead} ahead of {allowed.index[0]}."
+            text = f"{name} has the best {label} ({shown}), {ahead} ahead of {allowed.index[0]}."
         if len(higher := rivals.index[~rivals["eligible"] & (rivals["score"] > score)]):
             why = self.why_passed_over(self.schema.names.index(higher[0]))
             text += f" {higher[0]} scores more, but was passed over: {why}."
@@ -95,7 +95,9 @@ class Greedy(Explainer):
             return f"{name} ties with {leader} on {label} ({shown}); the leftmost column wins."
         lead = self.table["score"].iloc[0]
         behind = self.figure(lead - row["score"])
-        return f"{name} has {label} {shown}: {behind} behind {leader}, at {self.figure(lead)}."
+        return (
+            f"{name} has {label} {shown}, which is {behind} behind {leader} ({self.figure(lead)})."
+        )
 
     def why_passed_over(self, feature: int) -> str:
         return f"“{self._label('max_features')}” did not draw it at this node"
