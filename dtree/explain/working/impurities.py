@@ -10,7 +10,7 @@ from dtree.criteria.error import MisclassificationError
 from dtree.criteria.gini import Gini
 from dtree.criteria.squared_error import SquaredError
 from dtree.explain.division import Group
-from dtree.explain.working.notation import Digits, count, fraction, series
+from dtree.explain.working.notation import Digits, count, equals, fraction, series
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,9 @@ class Formula:
     def of(self, name: str, group: Group, digits: Digits) -> str:
         if not group.weight:
             return rf"{self.symbol}({name}) &= 0 \quad \text{{(no rows)}}"
-        figures = f"{self.filled_in(group)} = " if self.filled_in else ""
-        return f"{self.symbol}({name}) &= {figures}{digits(group.impurity)}"
+        result = digits(group.impurity)
+        right = equals(self.filled_in(group), result) if self.filled_in else result
+        return f"{self.symbol}({name}) &= {right}"
 
 
 def shares_entropy(weights: list[float]) -> str:

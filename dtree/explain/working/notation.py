@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import floor, log10
 
 MAX_TERMS = 4
+_LONG = 120  # characters of LaTeX
 
 
 def count(weight: float) -> str:
@@ -20,6 +21,11 @@ def series(terms: Sequence[str], sign: str = "+", limit: int = MAX_TERMS) -> str
     """A sum, with dots for the middle of a long one."""
     shown = terms if len(terms) <= limit else [*terms[: limit - 2], r"\cdots", terms[-1]]
     return f" {sign} ".join(shown)
+
+
+def equals(expression: str, result: str) -> str:
+    """For `lines`: the result of a long expression goes underneath, where it cannot be cut off."""
+    return expression + (r" \\[0.3em] &= " if len(expression) > _LONG else " = ") + result
 
 
 def lines(*rows: str) -> str:

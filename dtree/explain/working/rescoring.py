@@ -9,7 +9,7 @@ from dtree.criteria.entropy import Entropy
 from dtree.criteria.gain_ratio import GainRatio
 from dtree.explain.division import Division
 from dtree.explain.working.impurities import shares_entropy
-from dtree.explain.working.notation import Digits, lines
+from dtree.explain.working.notation import Digits, equals, lines
 from dtree.explain.working.steps import Step
 
 
@@ -38,7 +38,7 @@ def _(criterion: GainRatio, division: Division, gain: float, score: float | None
         Step(
             "Split information",
             text,
-            lines(rf"\mathrm{{SplitInfo}} &= {shares_entropy(sizes)} = {digits(information)}"),
+            lines(r"\mathrm{SplitInfo} &= " + equals(shares_entropy(sizes), digits(information))),
             value=information,
         ),
         Step(
