@@ -28,6 +28,8 @@ def test_the_replay_runs_from_the_baseline_to_explores_tree(grower):
     )
     end = grower.click("replay_end").metrics
     assert grower.click("replay_back").metrics["Leaves"] == "4"
+    grower.app.main.slider[0].set_value(1)
+    assert grower.run().metrics["Leaves"] == "2"
     assert "before pruning" not in grower.text
     assert end.items() <= go(grower, "explore").metrics.items()
     assert "before pruning" in go(grower, "grow").set(algorithm="c45").text

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import cast
+from uuid import uuid4
 
 import streamlit as st
 
@@ -24,10 +25,19 @@ class Bench:
     rows: Hashable
     step: int = 0
     playing: bool = False
+    slider: str = field(default_factory=lambda: uuid4().hex)  # the step slider's widget key
     selected: Path | None = None  # None follows the replay
     history: History | None = None
     drafts: dict[Hashable, object] = field(default_factory=dict)  # guesses and unmade choices
     note: str = ""  # about the last edit, shown once
+
+    def slide(self, step: int) -> None:
+        self.step, self.playing, self.selected = step, False, None
+
+    def jump(self, step: int, playing: bool = False) -> None:
+        """The slider is made anew, or a rerun already on its way would bring its old step back."""
+        self.slide(step)
+        self.playing, self.slider = playing, uuid4().hex
 
     def edit(self, version: HandTree, at: Path) -> None:
         history = self.history

@@ -49,16 +49,13 @@ def replay(experiment: Experiment, bench: Bench) -> None:
 
 
 def _controls(bench: Bench, step: int, last: int, guessing: bool) -> None:
-    def go(to: int, playing: bool = False) -> None:
-        bench.step, bench.playing, bench.selected = to, playing, None
-
     def button(label: str, icon: str, to: int) -> None:
         st.button(
             label,
             key=f"replay_{label.lower()}",
             icon=f":material/{icon}:",
             disabled=to == step or not 0 <= to <= last,
-            on_click=go,
+            on_click=bench.jump,
             args=(to,),
         )
 
@@ -72,7 +69,7 @@ def _controls(bench: Bench, step: int, last: int, guessing: bool) -> None:
             icon=":material/pause:" if bench.playing else ":material/play_arrow:",
             disabled=guessing or not last,
             width=100,
-            on_click=go,
+            on_click=bench.jump,
             args=(step, False) if bench.playing else (step + 1 if step < last else 0, True),
         )
         button("Next", "chevron_right", step + 1)
@@ -83,7 +80,7 @@ def _controls(bench: Bench, step: int, last: int, guessing: bool) -> None:
                 0,
                 last,
                 label_visibility="collapsed",
-                **state.bind("replay_step", step, go),
+                **state.bind(bench.slider, step, bench.slide),
             )
 
 
@@ -94,7 +91,7 @@ def _play(bench: Bench, step: int) -> None:
     @st.fragment(run_every=SECONDS_PER_STEP)
     def tick() -> None:
         if bench.playing and monotonic() - drawn > SECONDS_PER_STEP / 2:
-            bench.step = step + 1
+            bench.jump(step + 1, playing=True)
             st.rerun()
 
     tick()

@@ -1,6 +1,7 @@
 """What replaying and building both show: scores, the tree, its boundary and a node's gains."""
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from dtree.evaluate.sweep import score_label
 from dtree.explain.by_hand import Path
@@ -52,13 +53,13 @@ def pictures(view: Experiment, bench: Bench, guessing: bool, marks: dict[Path, s
             key="grow_tree",
             selected=view.node.path,
             on_select=select,
-            height="clamp(300px, 34vh, 600px)",
+            height="clamp(340px, 38vh, 600px)",
             lit=_kept_open(view.node),
             marks=marks,
         )
     with plain_errors():
         if not guessing:
-            boundary(view, height=280)
+            boundary(view, height=270)
             return
         rows, count = view.rows_at_node("train", _ROWS_SHOWN)
         say("The rows to guess from", "heading")
@@ -71,14 +72,18 @@ def _kept_open(node: Node) -> list[Path]:
     """A lit path is never folded away, but it dims the rest, so a small tree goes without."""
     if node.tree.n_nodes <= _NODES_THAT_FIT or not node.id:
         return []
-    return [node.path, *(child.path for child in node.children[:2] if child.is_leaf)]
+    return [*(child.path for child in node.children[:2] if child.is_leaf), node.path]
 
 
 def gains(view: Experiment) -> None:
     explanation = explanation_at(view)
     height = min(110 + 30 * len(explanation.candidates), 330)
     key = view.node_key, repr(view.node.question), view.node.reason
-    chart(view, "grow_gains", key, lambda: gains_figure(explanation), height)
+
+    def build() -> Figure:
+        return gains_figure(explanation).update_layout(margin_r=30)  # the column is narrow
+
+    chart(view, "grow_gains", key, build, height)
 
 
 def place(node: Node) -> None:
