@@ -25,8 +25,10 @@ PANELS = {
 
 
 def render(experiment: Experiment) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    purpose, warning = st.columns([44, 56], vertical_alignment="center")
+    with purpose:
         say("Find how complex the tree should be, without fooling yourself.", lead="Tune.")
+    with warning:
         noise_note(experiment)
     tabs = st.tabs(list(PANELS), key="tune_tab", on_change="rerun")
     for tab, panel in zip(tabs, PANELS.values(), strict=True):

@@ -86,7 +86,7 @@ class Replay:
         decision, (tree, old_ids) = self.decisions[index], self._after(index)
         node = tree[int(np.flatnonzero(old_ids == decision.node)[0])]
         judge = _VERDICTS.get(self.pruner.reason, _by_cost)
-        return Step(decision, node, judge(decision, self))
+        return Step(decision, node, judge(decision, node, self))
 
     def _after(self, n_steps: int) -> tuple[Tree, Ints]:
         made, tree = self.decisions[:n_steps], self.start
@@ -117,31 +117,31 @@ def _named(value: float, name: str) -> str:
     return rf"\underbrace{{{figure(value)}}}_{{\text{{{name}}}}}"
 
 
-def _by_cost(decision: Decision, replay: Replay, measure: str = "Cost") -> Verdict:
+def _by_cost(decision: Decision, node: Node, replay: Replay, measure: str = "Cost") -> Verdict:
     inequality = rf"{_named(decision.as_leaf, 'leaf')} \le {_named(decision.as_subtree, 'branch')}"
     conclusion = "One leaf does at least as well, so the branch is cut."
     return Verdict(measure, _costs(decision), inequality, conclusion)
 
 
-def _by_training_rows(decision: Decision, replay: Replay) -> Verdict:
-    return _by_cost(decision, replay, "Errors on the training rows")
+def _by_training_rows(decision: Decision, node: Node, replay: Replay) -> Verdict:
+    return _by_cost(decision, node, replay, "Errors on the training rows")
 
 
-def _by_validation_rows(decision: Decision, replay: Replay) -> Verdict:
+def _by_validation_rows(decision: Decision, node: Node, replay: Replay) -> Verdict:
     loss = "Errors" if replay.start.schema.classes else "Squared error"
-    return _by_cost(decision, replay, f"{loss} on the validation rows that reach it")
+    return _by_cost(decision, node, replay, f"{loss} on the validation rows that reach it")
 
 
-def _by_next_split(decision: Decision, replay: Replay) -> Verdict:
+def _by_next_split(decision: Decision, node: Node, replay: Replay) -> Verdict:
     return Verdict(
-        _by_validation_rows(decision, replay).measure,
+        _by_validation_rows(decision, node, replay).measure,
         {"as one leaf": decision.as_leaf, "after this one split": decision.as_subtree},
         rf"{_named(decision.as_leaf, 'leaf')} \le {_named(decision.as_subtree, 'split')}",
         "The split does not help at once, so it is never made, whatever might have followed it.",
     )
 
 
-def _by_weakest_link(decision: Decision, replay: Replay) -> Verdict:
+def _by_weakest_link(decision: Decision, node: Node, replay: Replay) -> Verdict:
     saved = max(decision.as_leaf - decision.as_subtree, 0) / (decision.n_leaves - 1)
     difference = f"{figure(decision.as_leaf)} - {figure(decision.as_subtree)}"
     per_leaf = rf"\frac{{{difference}\mathstrut}}{{{decision.n_leaves} - 1}}"
@@ -155,26 +155,28 @@ def _by_weakest_link(decision: Decision, replay: Replay) -> Verdict:
     )
 
 
-def _by_estimate(decision: Decision, replay: Replay) -> Verdict:
-    kept = _named(decision.as_subtree, "branch")
+def _by_estimate(decision: Decision, node: Node, replay: Replay) -> Verdict:
+    leaf, kept = _named(decision.as_leaf, "leaf"), _named(decision.as_subtree, "branch")
+    raised = "" if decision.as_raised is None else _named(decision.as_raised, "raised")
+    rivals = rf"\min({kept},\ {raised})" if raised else kept
     if decision.action == "raise":
-        assert decision.as_raised is not None
-        winner, rivals = _named(decision.as_raised, "raised"), kept
-        outcome = "its heaviest branch takes the node's place, and all of the node's rows"
+        inequality = (
+            rf"\begin{{aligned}} {leaf} &> {rivals} + {SIMPLER_BONUS} \\"
+            rf" {raised} &\le {kept} + {SIMPLER_BONUS} \end{{aligned}}"
+        )
+        outcome = "One leaf is too poor, but the heaviest branch is not: it takes all these rows."
     else:
-        winner, rivals = _named(decision.as_leaf, "leaf"), kept
-        outcome = "the branch is cut"
-        if decision.as_raised is not None:
-            rivals = rf"\min({kept},\ {_named(decision.as_raised, 'raised')})"
+        inequality, outcome = rf"{leaf} \le {rivals} + {SIMPLER_BONUS}", "So the branch is cut."
+    seen = figure(round(node.weight - node.counts.max(), 2))
     return Verdict(
-        "Errors to expect: those seen, plus a margin for luck",
+        f"Errors to expect: those seen ({seen} as one leaf), plus a margin for each leaf's luck",
         _costs(decision),
-        rf"{winner} \le {rivals} + {SIMPLER_BONUS}",
-        f"The simpler tree wins unless it is over {SIMPLER_BONUS} errors worse, so {outcome}.",
+        inequality,
+        f"A simpler tree wins unless it is over {SIMPLER_BONUS} errors worse. {outcome}",
     )
 
 
-_VERDICTS: dict[Reason, Callable[[Decision, Replay], Verdict]] = {
+_VERDICTS: dict[Reason, Callable[[Decision, Node, Replay], Verdict]] = {
     Reason.COLLAPSED: _by_training_rows,
     Reason.COST_COMPLEXITY: _by_weakest_link,
     Reason.REDUCED_ERROR: _by_validation_rows,

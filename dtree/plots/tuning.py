@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from dtree.evaluate.repeats import Repeats
 from dtree.evaluate.sweep import Sweep, score_format
-from dtree.evaluate.tuning import Tuning
+from dtree.evaluate.tuning import TUNABLE, Tuning
 from dtree.learners.knobs import KNOBS
 from dtree.plots import style
 from dtree.plots.curves import curve, level, now_mark, score_axis
@@ -46,20 +46,22 @@ def tuning_figure(tuning: Tuning, sweep: Sweep, current: float | None, is_on: bo
         train | {"text": leaves, "hovertemplate": f"%{{y:{number}}} (%{{text}})", "legendrank": 1},
         validated | {"legendrank": 2},
     ]
-    scores = [low, high, sweep.train, [tuning.baseline]]
+    scores = [low, high, sweep.train, np.array([tuning.baseline])]
     if sweep.test is not None:
         traces.append(curve("test", x, sweep.test, number, style.ORANGE, "solid", "square"))
         scores.append(sweep.test)
     place = x[-1] if current is None else np.interp(current, tuning.values, x)
     marks = now_mark(float(place), current, 0, len(x) - 1) if is_on else {"annotations": []}
     marks["annotations"] += _picks(tuning)
+    trend = "simpler" if TUNABLE[tuning.knob] else "more complex"
+    title = f"{KNOBS[tuning.knob].label}: {trend} trees →"
     return style.figure(
         traces,
-        xaxis=_values_axis(KNOBS[tuning.knob].label, tuning.values, range=ends),
+        xaxis=_values_axis(title, tuning.values, range=ends),
         yaxis=score_axis(tuning.score_label, np.concatenate(scores)),
         showlegend=True,
         legend=style.legend(xref="container", yref="container", yanchor="top", itemwidth=40),
-        margin=style.margin(top=84),
+        margin=style.margin(top=84) | {"r": 40},
         hovermode="x unified",
         **marks,
     )

@@ -99,5 +99,22 @@ def test_noise_is_announced_and_can_be_turned_off(tuner):
 
 def test_long_work_waits_for_the_button(tuner, monkeypatch):
     monkeypatch.setattr("ui.tune.work.UNASKED_CELLS", 10)
-    assert not tuner.set(knob_max_depth=1).app.get("plotly_chart")
+    assert not tuner.set(dataset="moons").app.get("plotly_chart")
     assert "cross-validated" in curves(tuner.click("start_curves").click("apply_pick"))
+
+
+def test_on_xor_stopping_early_misses_what_cutting_back_keeps(tuner):
+    on_tab(tuner.set(dataset="xor"), "Prune early or late")
+    early, late = (float(line.split()[-1].rstrip("%")) for line in tuner.texts("heading"))
+    assert early < 65 and late > 90
+
+
+def test_the_replay_ends_in_the_tree_that_it_offers_to_every_page(tuner):
+    on_tab(tuner.set(dataset="moons"), "Replay pruning")
+    assert tuner.texts("heading") == ["Cut this branch"]
+    on_tab(tuner, "Replay pruning", replay_result=True)
+    shown = next(text for text in tuner.texts() if text.startswith("Now:"))
+    on_tab(tuner, "Replay pruning", use_pruning=True).app.switch_page("pages/explore.py")
+    metrics = tuner.run().metrics
+    assert shown.startswith(f"Now: {metrics['Leaves']} leaves")
+    assert shown.endswith(f"test {metrics['Test accuracy']}")

@@ -91,7 +91,7 @@ def noise_note(experiment: Experiment) -> None:
     if not (share := experiment.plan.settings.label_noise):
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        spoilt = f"{share:.0%} of the training labels are wrong on purpose."
+        spoilt = f"{share:.0%} of training labels are wrong."
         say(spoilt, "note", lead="Label noise is on:")
         st.button(
             "Turn off",

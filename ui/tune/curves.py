@@ -79,13 +79,8 @@ def curves(experiment: Experiment) -> None:
 def _other_limits(experiment: Experiment, knob: str) -> None:
     """Sidebar settings that would flatten this knob's curve unnoticed."""
     model = experiment.model
-    depth = model.max_depth
-    if knob != "max_depth" and depth is not None and experiment.grown.tree.max_depth > depth:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            say(
-                f"Max depth is {depth} in the sidebar, which caps every tree on this curve.", "note"
-            )
-            st.button("Lift the cap", key="lift_cap", on_click=lambda: state.turn(max_depth=None))
+    if knob != "max_depth":
+        work.note_depth_cap(experiment, "caps every tree on this curve")
     if knob != "ccp_alpha" and (pruner := PRUNERS.get(model.pruning or "")):
         say(f"Every tree on this curve is also pruned, as in the sidebar: {pruner.label}.", "note")
 

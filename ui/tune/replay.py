@@ -16,7 +16,7 @@ from ui.text import say
 from ui.tree_viewer import tree_viewer
 from ui.tune import work
 
-_HEIGHT = "clamp(400px, 54vh, 760px)"
+_HEIGHT = "clamp(400px, 58vh, 760px)"
 
 
 def replay(experiment: Experiment) -> None:
@@ -57,8 +57,8 @@ def _model(experiment: Experiment, name: str) -> TreeEstimator | None:
     own, pruner = experiment.model, pruners_of(experiment.model)[name]
     needs_alpha = "ccp_alpha" in pruner.knobs
     if own.pruning == name and (own.ccp_alpha or not needs_alpha):
-        depth = "" if own.max_depth is None else f", which stops at depth {own.max_depth}"
-        say(f"{pruner.help} This is the sidebar's tree{depth}.", "caption")
+        say(f"{pruner.help} This is the sidebar's tree.", "caption")
+        work.note_depth_cap(experiment, "leaves less to prune")
         return own
     model = unrestrained(own).with_params(pruning=name)
     n_fits = work.N_FOLDS + 2 if needs_alpha else 1

@@ -11,6 +11,7 @@ from dtree.evaluate.tuning import Tuning, tune, with_open_knob
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.plots.text import counted
+from ui import state
 from ui.experiment import USUAL_DEPTH, Experiment, Part
 from ui.progress import progress_bar, spinner
 from ui.text import say
@@ -101,6 +102,15 @@ def spell_scores(experiment: Experiment, n_leaves: int, scores: dict[Part, float
 
 def does_not_apply(experiment: Experiment, lacks: str) -> None:
     say(f"{experiment.plan.algorithm.label} has no {lacks}, so this does not apply to it.", "note")
+
+
+def note_depth_cap(experiment: Experiment, effect: str) -> None:
+    """If the sidebar's max depth cuts the tree short, say what that does here."""
+    depth = experiment.model.max_depth
+    if depth is not None and experiment.grown.tree.max_depth > depth:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say(f"Max depth is {depth} in the sidebar, which {effect}.", "note")
+            st.button("Lift the cap", key="lift_cap", on_click=lambda: state.turn(max_depth=None))
 
 
 def note_no_test_rows(experiment: Experiment) -> None:
