@@ -24,6 +24,11 @@ class Question(ABC):
     blank: int
 
     @property
+    def features(self) -> tuple[int, ...]:
+        """Every column the test reads."""
+        return (self.feature,)
+
+    @property
     @abstractmethod
     def n_branches(self) -> int: ...
 
