@@ -5,7 +5,6 @@ import streamlit as st
 from ui import shell
 from ui.errors import plain_errors
 from ui.experiment import Experiment
-from ui.panels.summary import noise_note
 from ui.text import say
 from ui.tune.curves import curves
 from ui.tune.depths import depths
@@ -25,11 +24,7 @@ PANELS = {
 
 
 def render(experiment: Experiment) -> None:
-    purpose, warning = st.columns([44, 56], vertical_alignment="center")
-    with purpose:
-        say("Find how complex the tree should be, without fooling yourself.", lead="Tune.")
-    with warning:
-        noise_note(experiment)
+    say("Find how complex the tree should be, without fooling yourself.", lead="Tune.")
     tabs = st.tabs(list(PANELS), key="tune_tab", on_change="rerun")
     for tab, panel in zip(tabs, PANELS.values(), strict=True):
         if tab.open:

@@ -1,6 +1,7 @@
 """Showing a Plotly figure, the same way everywhere."""
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -20,10 +21,18 @@ def chart(
     depends_on: Hashable,
     build: Callable[[], Figure],
     height: int,
+    on_click: Callable[[int], None] | None = None,
 ) -> None:
-    """Build the figure only when what it depends on is new."""
+    """Build the figure only when what it depends on is new. `on_click` gets a point's position."""
+    key = f"chart_{name}"
+
+    def selected() -> None:
+        if on_click and (points := st.session_state[key]["selection"]["points"]):
+            on_click(points[0]["point_index"])
+
     figure = experiment.cached(("figure", name, depends_on), lambda: _finished(build()))
-    st.plotly_chart(figure, key=f"chart_{name}", height=height, config=_CONFIG)
+    clicks: dict[str, Any] = {"on_select": selected, "selection_mode": "points"} if on_click else {}
+    st.plotly_chart(figure, key=key, height=height, config=_CONFIG, **clicks)
 
 
 def _finished(figure: Figure) -> Figure:

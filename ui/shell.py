@@ -11,6 +11,7 @@ from dtree.paths import APP_DIR
 from ui import state
 from ui.errors import plain_errors
 from ui.experiment import Experiment, UnfitTestFileError
+from ui.panels.summary import noise_note
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
 from ui.sidebar import sidebar
@@ -60,7 +61,7 @@ def show(
         run()
         return
     st.html(_STYLE)
-    with plain_errors():
+    with state.on_page(Path(render.__code__.co_filename).stem), plain_errors():
         plan = Plan.of(state.settings(), state.source())
         with st.sidebar:
             sidebar(plan)
@@ -77,9 +78,11 @@ def show(
                 raise
             without_tree(plan, str(error))
             return
-        if note := state.test_note():
-            with slot:
-                say(note, "problem")
+        if (note := state.test_note()) or plan.settings.label_noise:
+            with slot.container():
+                noise_note(experiment)
+                if note:
+                    say(note, "problem")
         render(experiment)
 
 

@@ -1,6 +1,7 @@
 """What one visitor's session holds: settings, tables and a test file. All outlast a page switch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -12,6 +13,8 @@ from dtree.table.edits import column_type
 from dtree.table.read import ReadOptions
 from ui.settings import Settings
 from ui.sources import DETECT, File, Source, bundled, from_file
+
+_UNSET = object()
 
 
 @dataclass(frozen=True)
@@ -116,12 +119,23 @@ def source() -> Source:
     return cast(Source, st.session_state["tested"][1])
 
 
+@contextmanager
+def on_page(name: str) -> Iterator[None]:
+    """Around a page's whole run, so that `bind` knows when the visitor has just arrived."""
+    if st.session_state.get("page") != name:
+        st.session_state.update(page=name, page_drawn=False)
+    yield
+    st.session_state["page_drawn"] = True
+
+
 def bind(key: str, value: Any, on_change: Callable[[Any], None] | None = None) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and reports a new one.
 
     Without `on_change`, the new value goes to the setting named `key`.
     """
-    if key not in st.session_state or st.session_state[key] != value:
+    # Each page has its own copy of a widget, which knows nothing until it is told. Telling it on
+    # every run would pull a slider from under the hand that is moving it.
+    if not st.session_state.get("page_drawn") or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
     report = on_change or (lambda new: change(**{key: new}))
     return {"key": key, "on_change": lambda: report(st.session_state[key])}

@@ -8,6 +8,7 @@ import pandas as pd
 
 from dtree.arrays import Bools, Ints
 from dtree.errors import DataError
+from dtree.evaluate.noise import with_label_noise
 from dtree.table.examples import Examples
 from dtree.table.roles import choose_columns
 from dtree.table.sampling import assign_folds, hold_out
@@ -41,6 +42,7 @@ def split_table(
     task: Task,
     test_share: float,
     seed: int,
+    label_noise: float = 0.0,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series, pd.Series]:
     """X_train, X_test, y_train, y_test: `train_test` for a table's rows that have a target."""
     chosen = choose_columns(frame, target, features, task)
@@ -50,7 +52,12 @@ def split_table(
     for feature in (data.schema.features[position] for position in data.schema.nominal):
         X[feature.name] = pd.Categorical(X[feature.name], categories=list(feature.categories))
     held = hold_out(data, test_share, seed)
-    return X[~held], X[held], y[~held], y[held]
+    y_train = y[~held]
+    if label_noise:
+        noisy = with_label_noise(data.take(np.flatnonzero(~held)), label_noise, seed).y
+        labels = pd.Categorical.from_codes(noisy, dtype=y.dtype) if data.schema.classes else noisy
+        y_train = pd.Series(labels, y_train.index, name=y.name)
+    return X[~held], X[held], y_train, y[held]
 
 
 def folds(data: Examples, n_folds: int, seed: int) -> Iterator[TrainTest]:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from dtree.arrays import Floats, Ints
-from dtree.plots.text import format_number
 from dtree.table.encode import learn_features
 from dtree.table.limits import MAX_CLASSES
 from dtree.table.schema import SECONDS_PER_DAY, Feature, Task
+from dtree.wording import format_number
 
 N_RANGES = 16
 MOST_VALUES = 12  # more categories share a last bar, and more numbers are put in ranges

@@ -10,7 +10,7 @@ from dtree.export.kinds import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.plots.dot import tree_dot
 from dtree.plots.fold import count_hidden, stub_parents, unfold_all
-from dtree.plots.layout import _GRAPHVIZ
+from dtree.plots.layout import GRAPHVIZ_LOCK
 from dtree.plots.render import picture
 from dtree.plots.text import counted
 from dtree.tree.tree import Tree
@@ -63,7 +63,7 @@ def _folded_dot(tree: Tree) -> str:
 
 
 def _render(dot: str, format: str, **attributes: str) -> bytes:
-    with _GRAPHVIZ:
+    with GRAPHVIZ_LOCK:
         graph = pygraphviz.AGraph(string=dot)
         try:
             graph.graph_attr.update(attributes)

@@ -21,6 +21,7 @@ def reproduce(
     features: Sequence[str],
     test_share: float,
     seed: int,
+    label_noise: float = 0.0,
 ) -> str:
     """A script that holds out the same rows, grows the same tree and prints the same scores.
 
@@ -47,7 +48,9 @@ def reproduce(
         f"features = {[str(name) for name in features]!r}",
         "X_train, X_test, y_train, y_test = split_table(",
         f"    table, {str(target)!r}, features, {model.task!r}, "
-        f"test_share={float(test_share)}, seed={int(seed)}",
+        f"test_share={float(test_share)}, seed={int(seed)}"
+        + f", label_noise={float(label_noise)}"
+        * bool(label_noise),
         ")",
         f"model = dtree.{type(model).__name__}({', '.join(params)}).fit(X_train, y_train)",
         "print(dtree.export_text(model))",

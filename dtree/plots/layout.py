@@ -20,7 +20,7 @@ EDGE_HEIGHT, _MAX_AIR = 20, 48  # the least between levels, besides the answers;
 GAP, MARGIN = 7, 6
 _MAX_SPREAD = 1.25
 _POINTS_PER_INCH = 72
-_GRAPHVIZ = Lock()  # it keeps global state, and every visitor has a thread
+GRAPHVIZ_LOCK = Lock()  # it keeps global state, and every visitor has a thread
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def _boxes_dot(widths: dict[int, float], children: dict[int, list[int]]) -> str:
 
 @lru_cache(maxsize=256)
 def _place(dot: str) -> tuple[tuple[int, float], ...]:
-    with _GRAPHVIZ:
+    with GRAPHVIZ_LOCK:
         graph = pygraphviz.AGraph(string=dot)
         try:
             plain = graph.draw(format="plain", prog="dot").decode()

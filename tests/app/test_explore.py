@@ -112,7 +112,8 @@ def test_tabs_do_their_work_only_when_open(visitor):
     visitor.open("tab_classification", "Rows")
     assert [len(table.value) for table in visitor.app.dataframe] == [105, 45]
     assert len(visitor.open("tab_classification", "Confusion matrix").app.get("plotly_chart")) == 5
-    assert len(visitor.open("tab_classification", "Export").app.get("download_button")) >= 2
+    assert not visitor.app.get("download_button")
+    assert len(visitor.open("tab_classification", "Export").app.get("download_button")) == 1
 
 
 def test_a_fault_becomes_a_sentence_and_spares_the_rest(visitor, monkeypatch):

@@ -46,7 +46,9 @@ def test_only_the_chosen_format_is_built_and_its_refusal_is_plain(visitor, monke
 
 
 @pytest.mark.parametrize("table", ["penguins", "weather", "loan", "diabetes"])
-@pytest.mark.parametrize("origin", ["bundled", "uploaded", "edited", "with a test file"])
+@pytest.mark.parametrize(
+    "origin", ["bundled", "uploaded", "edited", "with a test file", "with label noise"]
+)
 def test_the_script_grows_the_same_tree(table, origin, tmp_path, monkeypatch):
     source, content = bundled(table), load_frame(table).to_csv(index=False).encode()
     monkeypatch.chdir(tmp_path)
@@ -58,7 +60,8 @@ def test_the_script_grows_the_same_tree(table, origin, tmp_path, monkeypatch):
         (tmp_path / TABLE_FILE).write_bytes(to_csv_bytes(source.frame))
     elif origin == "with a test file":
         source = source.tested_on(File(content, "held.csv"))
-    experiment = Experiment.run(Plan.of(Settings(source.key), source))
+    noise = 0.2 * (origin == "with label noise")
+    experiment = Experiment.run(Plan.of(Settings(source.key, label_noise=noise), source))
     names, text = {}, script(experiment)
     exec(text, names)
     assert dtree.export_text(names["model"]) == dtree.export_text(experiment.model)

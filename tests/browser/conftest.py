@@ -1,6 +1,5 @@
 """One real server and one Chromium for all browser tests, and a new visitor for each."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from references import require
 
 from dtree.launch import LOCALHOST, streamlit_command
 
@@ -18,9 +18,7 @@ PATIENCE_SECONDS = 60
 @pytest.fixture(scope="session")
 def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not executable:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Browser tests need chromium on the PATH.")
+    require(executable, "Chromium")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable)

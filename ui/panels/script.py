@@ -23,6 +23,7 @@ def script(experiment: Experiment) -> str:
         features=plan.trained_features,
         test_share=0 if source.test_file else plan.settings.test_share,
         seed=plan.settings.seed,
+        label_noise=plan.settings.label_noise,
     )
     if source.is_edited:
         text = text.replace("\nfeatures = ", f"\n{_orders(source.frame[used])}features = ", 1)

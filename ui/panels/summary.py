@@ -71,7 +71,6 @@ def data_notes(experiment: Experiment) -> None:
     elif rare := experiment.untested_classes:
         notes.append(f"Too rare to test, so kept wholly in training: {_some(rare)}.")
     with st.container(gap="xsmall"):
-        noise_note(experiment)
         if left_out := plan.left_out:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Left out, as they look like IDs or free text: {_some([*left_out])}.", "note")

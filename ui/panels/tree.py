@@ -8,7 +8,7 @@ from dtree.plots.gains import gains_figure
 from dtree.plots.style import BLUE
 from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node
-from ui.chart import _CONFIG, _finished, chart
+from ui.chart import chart
 from ui.experiment import Experiment
 from ui.inspector import subject
 from ui.progress import spinner
@@ -42,21 +42,17 @@ def gains(experiment: Experiment, height: int) -> None:
     if explanation.candidates.empty:
         return
 
-    def on_select() -> None:
-        if points := st.session_state["chart_gains"]["selection"]["points"]:
-            subject.pick(experiment, explanation.candidates.index[points[0]["point_index"]])
-            st.session_state[f"tab_{experiment.plan.task}"] = "Working"
+    def pick(position: int) -> None:
+        subject.pick(experiment, explanation.candidates.index[position])
+        st.session_state[f"tab_{experiment.plan.task}"] = "Working"
 
-    figure = experiment.cached(
-        ("figure", "gains", subject.key(experiment)), lambda: _finished(gains_figure(explanation))
-    )
-    st.plotly_chart(
-        figure,
-        key="chart_gains",
-        height=height,
-        config=_CONFIG,
-        on_select=on_select,
-        selection_mode="points",
+    chart(
+        experiment,
+        "gains",
+        subject.key(experiment),
+        lambda: gains_figure(explanation),
+        height,
+        pick,
     )
 
 

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from dtree.explain.checks import measures
-from dtree.plots.text import counted
 from dtree.table.examples import Examples
-from dtree.table.read.wording import examples, quote
 from dtree.table.roles import Selection, choose_columns
 from dtree.table.schema import Task, label
+from dtree.wording import counted, examples, quote
 
 Kind = Literal["id", "leak", "constant", "imbalance", "conflicts"]
 

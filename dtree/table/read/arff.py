@@ -12,7 +12,7 @@ from dtree.table.read.cells import RawColumn, RawTable, to_columns
 from dtree.table.read.delimited import lines_of
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_shape
-from dtree.table.read.wording import quote
+from dtree.wording import quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

@@ -14,7 +14,7 @@ from dtree.table.read import dates, numbers
 from dtree.table.read.cells import Mask, RawColumn, RawTable, among, matches, plain_forms, spread
 from dtree.table.read.labels import Distinct, merge_spellings, to_categorical
 from dtree.table.read.options import ColumnType, ReadOptions
-from dtree.table.read.wording import count, examples, quote
+from dtree.wording import counted, examples, quote
 
 Values = NDArray[Any]
 FEW_VALUES = 10  # up to this many distinct numbers may well be codes, as in 2, 3, 4, 5more
@@ -164,11 +164,11 @@ class ColumnTyper:
             are_codes = matches(column.texts.filter(read), r"-?\d\d?").all()
             slips = n_stray <= max(1, n_read / 50) and n_read >= 4 and not (is_range and are_codes)
         if forced or slips:
-            self._note(raw, f"read {count(n_stray, 'cell')} with no {kind} as missing: {shown}.")
+            self._note(raw, f"read {counted(n_stray, 'cell')} with no {kind} as missing: {shown}.")
         elif n_read > n_stray:
             self._note(
                 raw,
-                f"read as categories because of {count(n_stray, 'cell')} with no {kind}: {shown}.",
+                f"read as categories because of {counted(n_stray, 'cell')} with no {kind}: {shown}.",
             )
         return bool(forced or slips)
 
@@ -177,14 +177,14 @@ class ColumnTyper:
             return np.array(values)
         infinite = np.isinf(values)
         if infinite.any():
-            self._note(raw, f"read {count(int(infinite.sum()), 'infinite value')} as missing.")
+            self._note(raw, f"read {counted(int(infinite.sum()), 'infinite value')} as missing.")
         return np.where(infinite, np.nan, values)
 
     def _note_missing(self, raw: RawColumn, column: Distinct, missing: Mask) -> None:
         marked = missing & ~among(column.texts, [""])
         if marked.any():
             shown = examples(column.some(marked))
-            self._note(raw, f"read {shown} as missing in {count(column.rows(marked), 'cell')}.")
+            self._note(raw, f"read {shown} as missing in {counted(column.rows(marked), 'cell')}.")
 
     def _word_markers(self) -> set[str]:
         if self.options.missing is not None:
@@ -199,7 +199,7 @@ class ColumnTyper:
             if extra.any():
                 self._note(
                     raw,
-                    f"kept {count(column.rows(extra), 'cell')} with a value that the file does "
+                    f"kept {counted(column.rows(extra), 'cell')} with a value that the file does "
                     f"not declare: {examples(column.some(extra))}.",
                 )
         elif not as_typed:

@@ -19,7 +19,7 @@ from dtree.table.read.header import first_table_row
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.separator import find_separator, split_rows
 from dtree.table.read.size import check_shape
-from dtree.table.read.wording import count
+from dtree.wording import counted
 
 HEAD_BYTES = 1_000_000
 _FORMATS = {"\t": "TSV", " ": "space-separated text"}
@@ -167,12 +167,12 @@ def checked_rows(
         raise _open_quote(line)
     if short:
         notes.append(
-            f"Found {count(len(short), 'line')} with too few cells, first line {short[0]:,}; "
+            f"Found {counted(len(short), 'line')} with too few cells, first line {short[0]:,}; "
             "the cells lacking at the end count as missing."
         )
     if spanning:
         notes.append(
-            f"Found {count(len(spanning), 'row')} with quoted text over several lines, "
+            f"Found {counted(len(spanning), 'row')} with quoted text over several lines, "
             f"first at line {spanning[0]:,}."
         )
 

@@ -16,8 +16,8 @@ from dtree.table.read.orange import is_orange, read_orange
 from dtree.table.read.parquet import read_parquet
 from dtree.table.read.size import check_bytes
 from dtree.table.read.text import SUPPORTED, decode, tidy
-from dtree.table.read.wording import examples
 from dtree.table.read.workbook import check_extent, read_workbook
+from dtree.wording import examples
 
 _ZIP, _GZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _UNPACKED = "Unpacked, the file"

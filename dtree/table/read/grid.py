@@ -14,7 +14,7 @@ from dtree.errors import DataError
 from dtree.table.read.cells import HEAD_ROWS, Mask, RawColumn, RawTable, as_mask, is_filled, matches
 from dtree.table.read.header import ANY_VALUE, has_header, has_units_row
 from dtree.table.read.options import ReadOptions
-from dtree.table.read.wording import count, examples, quote
+from dtree.wording import counted, examples, quote
 
 MAX_FOOTER_ROWS = 10
 HEAD_CELLS = 10_000
@@ -26,7 +26,7 @@ def title_note(rows: Sequence[Sequence[str]]) -> list[str]:
     lines = [" ".join(" ".join(row).split()) for row in rows if "".join(row).strip()]
     if not lines:
         return []
-    return [f"Skipped {count(len(lines), 'line')} above the table: {examples(lines)}."]
+    return [f"Skipped {counted(len(lines), 'line')} above the table: {examples(lines)}."]
 
 
 def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions) -> RawTable:
@@ -40,7 +40,7 @@ def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions
     keep = filled > 0
     used = np.flatnonzero(keep)
     if n_gaps := int((np.diff(used) > 1).sum()):
-        notes.append(f"Skipped empty rows in {count(n_gaps, 'place')}.")
+        notes.append(f"Skipped empty rows in {counted(n_gaps, 'place')}.")
     if len(used) > 1 and all(_RULE.fullmatch(cells[int(used[1])].as_py()) for cells in grid):
         keep[used[1]] = False
         notes.append("Skipped the line of dashes below the first row.")
@@ -54,7 +54,7 @@ def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions
         repeats = _rows_equal_to(names, grid) & keep
         if repeats.any() and len(grid) > 1:
             keep &= ~repeats
-            notes.append(f"Skipped {count(int(repeats.sum()), 'row')} repeating the header.")
+            notes.append(f"Skipped {counted(int(repeats.sum()), 'row')} repeating the header.")
         if has_units_row(head) and keep[used[1]]:
             keep[used[1]] = False
             units = [column[1] for column in head if column[1]]
@@ -66,7 +66,7 @@ def table_from_grid(grid: list[pa.Array], file_format: str, options: ReadOptions
         keep &= ~remarks
         rows = np.flatnonzero(remarks)
         shown = [" ".join(cells[int(row)].as_py() for cells in grid).strip() for row in rows[:4]]
-        notes.append(f"Skipped {count(len(rows), 'line')} of notes or totals: {examples(shown)}.")
+        notes.append(f"Skipped {counted(len(rows), 'line')} of notes or totals: {examples(shown)}.")
     rows = np.flatnonzero(keep)
     unbroken = len(rows) > 0 and rows[-1] - rows[0] + 1 == len(rows)
     columns = [
@@ -123,7 +123,7 @@ def _without_empty(
     if dropped:
         names = [column.name for column in dropped if column.name]
         shown = f": {examples(names)}" if names else ""
-        notes.append(f"Left out {count(len(dropped), 'empty column')}{shown}.")
+        notes.append(f"Left out {counted(len(dropped), 'empty column')}{shown}.")
     return kept
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dtree.table.read.cells import Mask, as_mask, plain_forms, same_looking
-from dtree.table.read.wording import count, quote
+from dtree.wording import counted, quote
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | No
     old, new = column.texts.take([example, int(leaders[group[example]])]).to_pylist()
     note = (
         f"merged labels that differ only in case or spacing in "
-        f"{count(column.rows(changed), 'cell')}, such as {quote(old)} into {quote(new)}."
+        f"{counted(column.rows(changed), 'cell')}, such as {quote(old)} into {quote(new)}."
     )
     codes = group[column.codes].astype(np.intp)
     return Distinct(column.texts.take(leaders), codes, np.bincount(codes)), note

@@ -8,7 +8,7 @@ from dtree.errors import DataError
 from dtree.table.read.cells import RawColumn, RawTable, to_columns
 from dtree.table.read.delimited import checked_rows, lines_of
 from dtree.table.read.options import ColumnType, ReadOptions
-from dtree.table.read.wording import quote
+from dtree.wording import quote
 
 _TYPES: dict[str, ColumnType] = {
     **dict.fromkeys(("c", "continuous", "n", "numeric"), "number"),

@@ -9,7 +9,7 @@ import pyarrow.parquet
 from dtree.table.read.cells import RawColumn, RawTable, trim
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
-from dtree.table.read.wording import quote
+from dtree.wording import quote
 
 
 def read_parquet(data: bytes, options: ReadOptions) -> RawTable:

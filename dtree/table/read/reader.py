@@ -16,7 +16,7 @@ from dtree.table.read.formats import read_bytes, read_text
 from dtree.table.read.grid import name_columns
 from dtree.table.read.options import Reading, ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
-from dtree.table.read.wording import examples, quote
+from dtree.wording import examples, quote
 
 _DETECT = ReadOptions()
 

@@ -14,7 +14,7 @@ from dtree.table.read.grid import table_from_grid, title_note
 from dtree.table.read.header import first_table_row
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_shape
-from dtree.table.read.wording import examples, quote
+from dtree.wording import examples, quote
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*+(?<!/)>')
 

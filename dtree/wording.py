@@ -1,0 +1,54 @@
+"""Numbers and names as they appear in sentences, pictures and exports."""
+
+from collections.abc import Sequence
+
+
+def shorten(text: str, n: int) -> str:
+    """At most `n` characters, ending in an ellipsis if some were left out."""
+    return text if len(text) <= n else text[: n - 1].rstrip() + "…"
+
+
+def is_whole(weight: float) -> bool:
+    return abs(weight - round(weight)) <= 1e-9 * abs(weight)
+
+
+def format_weight(weight: float) -> str:
+    """ "1,250" for whole rows, "3.75" for parts of rows, and never "0" for a little."""
+    if is_whole(weight):
+        return f"{weight:,.0f}"
+    if weight < 1:
+        return f"{weight:.2g}"
+    return f"{weight:,.{2 if weight < 100 else 1}f}".rstrip("0").rstrip(".")
+
+
+def format_number(value: float) -> str:
+    """Four significant digits, or all of those before the point."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0:.4g}"
+
+
+def format_percent(share: float) -> str:
+    """A whole percentage, which is 0% or 100% only when that is so."""
+    if 1e-9 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1 - 1e-9:
+        return ">99%"
+    return f"{share:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_size(weight: float, n_rows: int) -> str:
+    """ "12 rows", or "weight 3.75" when rows are weighted or present only in part."""
+    if is_whole(weight) and round(weight) == n_rows:
+        return counted(n_rows, "row")
+    return f"weight {format_weight(weight)}"
+
+
+def quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def examples(texts: Sequence[str], limit: int = 3) -> str:
+    return ", ".join(map(quote, texts[:limit])) + (" and others" if len(texts) > limit else "")
