@@ -5,6 +5,8 @@ for another category. A blank may be filled in, counting from the typical value,
 
 The search walks down every branch at once, always extending the cheapest attempt. Going further
 never makes an attempt cheaper, so the first to end in another answer is the best.
+
+That needs regions that are boxes, with one answer each. Any other model is probed: see probe.py.
 """
 
 import heapq
@@ -17,6 +19,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from dtree.arrays import TIE, Array, Floats
+from dtree.explain.probe import Probe
+from dtree.explain.regions import has_boxes
 from dtree.explain.typical import Profile
 from dtree.learners.single_tree import TreeEstimator
 from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, Categories, Question, Threshold
@@ -55,16 +59,27 @@ class _Attempt(NamedTuple):
 def smallest_change(
     model: TreeEstimator, row: Floats, profiles: Sequence[Profile], goal: Goal = "other"
 ) -> Change | None:
-    """None if no values give such an answer."""
+    """None if no values give such an answer or, where the model is probed, none that were tried."""
     search = _Search(model, row, profiles, goal)
+    if is_probed(model):
+        probe = Probe(lambda X: search.is_wanted(model.predictions(X)), row, model.schema, profiles)
+        found = probe.run(model.features_asked())
+        return None if found is None else _change(model, row, found, is_smallest=False)
     found = search.run(keep_blanks=True, limit=MAX_STEPS if np.isnan(row).any() else inf)
     if search.gave_up:
         found = search.run(keep_blanks=False, limit=inf)
         found = None if found is None else search.without_needless_changes(found)
-    if found is None:
-        return None
+    return None if found is None else _change(model, row, found, search.is_exact)
+
+
+def is_probed(model: TreeEstimator) -> bool:
+    """Whether changes are found by trying values, as the tree cannot be read for them."""
+    return not (model.answers_by_leaf and has_boxes(model.tree))
+
+
+def _change(model: TreeEstimator, row: Floats, found: Floats, is_smallest: bool) -> Change:
     prediction = float(model.predictions(found[None, :])[0])
-    return Change(found, _differences(row, found), prediction, search.is_exact)
+    return Change(found, _differences(row, found), prediction, is_smallest)
 
 
 def _differences(row: Floats, other: Floats) -> tuple[int, ...]:
@@ -107,7 +122,7 @@ class _Search:
                         rank = new.n_changed, round(new.distance, 12), next(order)
                         heapq.heappush(heap, (*rank, new))
             elif self.is_wanted(decide(self.tree, np.atleast_2d(attempt.total)))[0]:
-                found = self.row_of(attempt, tidy=True)
+                found = self.row_of(attempt)
                 if self.works(found):
                     return found
         return None
@@ -137,10 +152,7 @@ class _Search:
     def ways(
         self, question: Question, attempt: _Attempt, keep_blanks: bool
     ) -> Iterator[tuple[int, _Attempt]]:
-        if not isinstance(question, Threshold | Categories):
-            self.is_exact = False  # a test of several features is followed, not searched
-            yield int(question.branches(self.row_of(attempt)[None, :])[0]), attempt
-            return
+        assert isinstance(question, Threshold | Categories)
         feature = question.feature
         settled = attempt.choices.get(feature)
         choice = settled or _Choice(self.values[feature])
@@ -195,11 +207,11 @@ class _Search:
             choices={**attempt.choices, feature: choice},
         )
 
-    def row_of(self, attempt: _Attempt, tidy: bool = False) -> Floats:
+    def row_of(self, attempt: _Attempt) -> Floats:
         row = self.row.copy()
         for feature, choice in attempt.choices.items():
             row[feature] = choice.value
-            if tidy and choice.codes is None and not isnan(choice.value):
+            if choice.codes is None and not isnan(choice.value):
                 profile, start = self.profiles[feature], self.start(feature)
                 row[feature] = profile.nearest(start, choice.low, choice.high, tidy=True)
         return row

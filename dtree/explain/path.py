@@ -8,7 +8,7 @@ import numpy as np
 from dtree.arrays import Floats
 from dtree.table.schema import UNSEEN
 from dtree.tree import route
-from dtree.tree.questions import BLEND, HEAVIEST
+from dtree.tree.questions import BLEND, HEAVIEST, Question
 from dtree.tree.tree import Node, Tree
 
 _MOST_SHARES = 4
@@ -29,6 +29,7 @@ class Step:
     value: float
     how: How
     taken: tuple[tuple[int, float], ...]  # branches, each with its part of this share
+    reading: str  # what the question finds in the row
 
     def describe(self, unseen: str | None = None) -> str:
         """A sentence. `unseen` is the row's own word for a category that training never met."""
@@ -37,7 +38,9 @@ class Step:
         feature = schema.features[question.feature]
         is_unseen = feature.is_nominal and self.value == UNSEEN
         value = f'"{unseen}"' if is_unseen and unseen else feature.format(self.value)
-        start = f"{feature.name} is {value}"
+        start = f"{feature.name} is {value}" if is_unseen else self.reading
+        if len(question.features) > 1:
+            start, is_unseen, value = self.reading, False, ""
         if self.how is How.NO_BRANCH:
             why = "which training never met" if is_unseen else "which no training row here had"
             return f"{start}, {why}. With no branch to take, this node's own answer stands."
@@ -53,9 +56,10 @@ class Step:
             return f'{start}, so take "{answer}": the side that suited the blanks in training.'
         if self.how is How.HEAVIER_BRANCH:
             share = self.node.children[branch].weight / self.node.weight
+            why = "No training row here was" if value else "The test needs every value"
             return (
-                f'{start}. No training row here was, so take the heavier branch, "{answer}", '
-                f"as {share:.0%} of them did."
+                f'{start}. {why}, so take the heavier branch, "{answer}", '
+                f"as {share:.0%} of {'them' if value else 'the training rows here'} did."
             )
         return f"{start}." if answer == value else f'{start}, so take "{answer}".'
 
@@ -90,11 +94,15 @@ def trace(tree: Tree, row: Floats) -> Trace:
             for branch in range(tree.splits.n_branches[node])
             if first + branch in shares
         )
-        steps.append(Step(tree[node], shares[node], value, _how(outcome, value), taken))
+        question = tree.splits.question(node)
+        assert question
+        how, reading = _how(outcome, question, row), question.reading(row, tree.schema)
+        steps.append(Step(tree[node], shares[node], value, how, taken, reading))
     return Trace(tuple(steps), tuple(sorted(endings, key=lambda ending: -ending.share)))
 
 
-def _how(outcome: int, value: float) -> How:
+def _how(outcome: int, question: Question, row: Floats) -> How:
     if outcome >= 0:
-        return How.LEARNED_SIDE if np.isnan(value) else How.ANSWERED
+        as_blank = outcome == question.blank and np.isnan(row[list(question.features)]).any()
+        return How.LEARNED_SIDE if as_blank else How.ANSWERED
     return {BLEND: How.BLENDED, HEAVIEST: How.HEAVIER_BRANCH}.get(outcome, How.NO_BRANCH)

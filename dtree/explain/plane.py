@@ -118,8 +118,8 @@ def default_axes(tree: Tree) -> tuple[int, ...]:
 
     The root's feature is always one of them: a slice at one of its values would hide a whole side.
     """
-    schema, asks = tree.schema, ~tree.is_leaf
-    use = np.bincount(tree.splits.feature[asks], tree.stats.weight[asks], len(schema.features))
+    schema, (nodes, features) = tree.schema, tree.splits.readings()
+    use = np.bincount(features, tree.stats.weight[nodes], len(schema.features))
 
     def preference(i: int) -> tuple[bool, float]:
         return schema.features[i].is_nominal, -use[i]

@@ -1,6 +1,6 @@
 """What is usual for each feature: a typical value, a spread, and how finely it is measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, floor, inf, log10
 
 import numpy as np
@@ -23,6 +23,8 @@ class Profile:
     spread: float = 1.0
     step: float = 1.0  # the values are multiples of this
     tidy_step: float = 1.0  # a coarser one that is easier to read
+    low: float = -inf  # the least and greatest seen in training
+    high: float = inf
 
     def nearest(self, value: float, low: float, high: float, tidy: bool = False) -> float | None:
         """The closest to `value` in low < x <= high that the feature could take, if any."""
@@ -52,7 +54,8 @@ def profiles(data: Examples) -> list[Profile]:
         else:
             typical = float(np.quantile(values, 0.5, method="lower"))
             step = _step(feature, values[:: ceil(len(values) / _SAMPLE)])
-            found.append(_ordered(feature, typical, float(values.std()) or 1.0, step))
+            profile = _ordered(feature, typical, float(values.std()) or 1.0, step)
+            found.append(replace(profile, low=float(values.min()), high=float(values.max())))
     return found
 
 

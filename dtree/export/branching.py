@@ -44,7 +44,7 @@ def cases(node: Node, language: Language, blank_branches: set[int]) -> list[Case
     question = node.question
     assert question
     kind = kind_of(question)
-    blank = [language.blank(feature) for feature in kind.features(question)]
+    blank = [language.blank(feature) for feature in question.features]
     tests = dict(enumerate(kind.tests(question, language)))
     tests[NO_BRANCH] = kind.no_branch(question, language)
     children, found = node.children, []

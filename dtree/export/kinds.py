@@ -26,6 +26,8 @@ class Language(Protocol):
     def compare(self, feature: int, sign: str, value: float) -> str: ...
     def among(self, feature: int, codes: tuple[int, ...], negate: bool = False) -> str: ...
     def either(self, tests: list[str]) -> str: ...
+    def all_of(self, tests: list[str]) -> str: ...
+    def number(self, feature: int) -> str: ...
 
 
 class QuestionKind(ABC, Generic[Q]):
@@ -39,12 +41,8 @@ class QuestionKind(ABC, Generic[Q]):
     def restore(self, saved: dict[str, Any], feature: int, blank: int, schema: Schema) -> Q:
         """The question again. `saved` is untrusted: read it through `fields`."""
 
-    def features(self, question: Q) -> tuple[int, ...]:
-        """The columns that it reads. A blank in any of them makes the answer blank."""
-        return (question.feature,)
-
     def tests(self, question: Q, language: Language) -> list[str | None]:
-        """For each branch, when a known value takes it; None for never."""
+        """For each branch, when a row with no blank in `features` takes it; None for never."""
         raise DataError(f"{language.name} export cannot express a tree with {self.name} tests.")
 
     def no_branch(self, question: Q, language: Language) -> str | None:
@@ -108,6 +106,11 @@ def kind_of(question: Question) -> QuestionKind[Any]:
     if type(question) not in QUESTION_KINDS:
         raise DataError(f"This export cannot express a tree with {type(question).__name__} tests.")
     return QUESTION_KINDS[type(question)]
+
+
+def require_number(schema: Schema, feature: int, export: str) -> None:
+    if (column := schema.features[feature]).kind != "number":
+        raise DataError(f'{export} export cannot do sums with the {column.kind} "{column.name}".')
 
 
 def is_plain_tree(estimator: type[Estimator]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from dtree.arrays import TIE
 from dtree.export.branching import Case, blends, cases, moment, steps
 from dtree.export.fields import literal
-from dtree.export.kinds import kind_of, tree_of
+from dtree.export.kinds import require_number, tree_of
 from dtree.learners.estimator import Estimator
 from dtree.table.schema import Schema
 from dtree.tree.questions import BLEND
@@ -76,7 +76,7 @@ def export_python(model: Estimator) -> str:
     python = _Python(tree.schema)
     body, rest = _blending(tree, python) if blends(tree) else (_nested_ifs(tree, python), [])
     questions = (question for node in tree.walk() if (question := node.question))
-    positions = {feature for q in questions for feature in kind_of(q).features(q)}
+    positions = {feature for q in questions for feature in q.features}
     used = [tree.schema.features[position] for position in sorted(positions)]
     kinds = sorted({feature.kind for feature in used}, reverse=True)
     cleaned = [f"        {f.name!r}: _{f.kind}(row.get({f.name!r}))," for f in used]
@@ -147,7 +147,7 @@ def _share_blanks(node: Node, parents: list[str]) -> set[int]:
     if question.blank != BLEND:
         parents += [f"    {child.id}: ({node.id}, [], 1.0)," for child in children]
         return {int(node.tree.blank_branch[node.id])}
-    names = [node.tree.schema.names[f] for f in kind_of(question).features(question)]
+    names = [node.tree.schema.names[f] for f in question.features]
     total = sum(child.weight for child in children)
     parents += [f"    {c.id}: ({node.id}, {names!r}, {c.weight / total!r})," for c in children]
     return {b for b, child in enumerate(children) if child.weight / total > SMALLEST_SHARE}
@@ -181,3 +181,10 @@ class _Python:
 
     def either(self, tests: list[str]) -> str:
         return " or ".join(tests)
+
+    def all_of(self, tests: list[str]) -> str:
+        return f"({' and '.join(tests)})"
+
+    def number(self, feature: int) -> str:
+        require_number(self.schema, feature, self.name)
+        return self.cell(feature)

@@ -6,7 +6,7 @@ from typing import Any
 from dtree.errors import DataError
 from dtree.export.branching import blends, moment, steps
 from dtree.export.fields import literal
-from dtree.export.kinds import tree_of
+from dtree.export.kinds import require_number, tree_of
 from dtree.learners.estimator import Estimator
 from dtree.table.schema import Schema
 
@@ -83,3 +83,10 @@ class _SQL:
 
     def either(self, tests: list[str]) -> str:
         return " OR ".join(tests)
+
+    def all_of(self, tests: list[str]) -> str:
+        return f"({' AND '.join(tests)})"
+
+    def number(self, feature: int) -> str:
+        require_number(self.schema, feature, self.name)
+        return self.column(feature)

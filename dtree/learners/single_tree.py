@@ -151,6 +151,11 @@ class TreeEstimator(Estimator):
         assert self.schema
         return self.tree_
 
+    def features_asked(self) -> list[int]:
+        """The features that may sway an answer, the root's first."""
+        beyond_tree = [] if self.answers_by_leaf else range(self.n_features_in_)
+        return list(dict.fromkeys([*self.tree.splits.features_asked(), *beyond_tree]))
+
     def get_depth(self) -> int:
         return self.tree.max_depth
 
@@ -159,11 +164,14 @@ class TreeEstimator(Estimator):
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each feature's share of the impurity that the tree removes."""
+        """Each feature's share of the impurity that the tree removes.
+
+        A question that reads several features shares its part equally among them.
+        """
         tree = self.tree
-        loss, splits = tree.stats.weight * tree.stats.impurity, ~tree.is_leaf
-        removed = np.maximum(loss - tree.sum_children(loss), 0)[splits]
-        totals = np.bincount(tree.splits.feature[splits], removed, self.n_features_in_)
+        loss, (nodes, features) = tree.stats.weight * tree.stats.impurity, tree.splits.readings()
+        removed = np.maximum(loss - tree.sum_children(loss), 0)[nodes] / np.bincount(nodes)[nodes]
+        totals = np.bincount(features, removed, self.n_features_in_)
         return divide(totals, totals.sum())
 
     def cost_complexity_pruning_path(

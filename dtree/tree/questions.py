@@ -46,6 +46,17 @@ class Question(ABC):
     def title(self, schema: Schema) -> str:
         return schema.names[self.feature]
 
+    def title_lines(self, schema: Schema) -> list[str]:
+        """The title as the tree picture sets it: a long one is broken up."""
+        return [self.title(schema)]
+
+    def reading(self, row: Floats, schema: Schema) -> str:
+        """What the test finds in an encoded row: "width is 2 and length is blank"."""
+        *others, last = [
+            f"{schema.names[i]} is {schema.features[i].format(row[i])}" for i in self.features
+        ] or ["Nothing is asked"]
+        return f"{', '.join(others)} and {last}" if others else last
+
     def summary(self, schema: Schema) -> str:
         """The split in a few words, without the title: "<= 2.45", "red | green, blue"."""
         shown = [self.answer(branch, schema) for branch in range(min(self.n_branches, 6))]

@@ -60,6 +60,19 @@ class Splits(Columns):
             int(self.feature[node]), float(self.threshold[node]), int(self.blank[node])
         )
 
+    def readings(self) -> tuple[Ints, Ints]:
+        """The node and the feature, for each column that each question reads, in node order."""
+        nodes = (~np.isnan(self.threshold)).nonzero()[0]
+        others = [(node, f) for node in self._others for f in self.other[node].features]
+        pairs = np.array(others, dtype=np.int64).reshape(-1, 2)
+        pairs = np.concatenate([np.column_stack([nodes, self.feature[nodes]]), pairs])
+        pairs = pairs[pairs[:, 0].argsort(kind="stable")]
+        return pairs[:, 0], pairs[:, 1]
+
+    def features_asked(self) -> list[int]:
+        """Each once, the root's first."""
+        return list(dict.fromkeys(self.readings()[1].tolist()))
+
     def branches(self, X: Floats, rows: Ints, nodes: Ints) -> Ints:
         """`Question.branches` for each of the rows at its node, none of them a leaf."""
         values = cells(X, rows, self.feature.take(nodes))

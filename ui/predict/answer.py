@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dtree.arrays import TIE
-from dtree.explain.counterfactual import Goal, smallest_change
+from dtree.explain.counterfactual import Goal, is_probed, smallest_change
 from dtree.explain.path import Ending, How, Trace, trace
 from dtree.plots.palette import ACCENT, class_colour, class_glyph
 from dtree.plots.probabilities import MAX_BARS, probabilities_figure
@@ -30,6 +30,10 @@ MAX_ENDINGS = 8
 _SMALLEST = (
     "This is the smallest change: the fewest features, then the shortest move against each "
     "feature's spread. It tells what the tree would say, not what would happen in the world."
+)
+_PROBED = (
+    "This model cannot be searched exactly, so values were tried for one feature at a time, then "
+    "for pairs. A change shown was checked on the model, but a smaller one may exist."
 )
 _WORDS: dict[Goal, tuple[str, str]] = {
     "other": ("To get {target} = {answer},", "No values were found that give another answer."),
@@ -62,7 +66,8 @@ def answer(predictor: Predictor, draft: Draft) -> None:
 
 def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
     schema = predictor.model.schema
-    st.subheader("What would change the answer?", help=_SMALLEST, anchor=False)
+    probed = is_probed(predictor.model)
+    st.subheader("What would change the answer?", help=None if probed else _SMALLEST, anchor=False)
     goals: list[Goal] = ["other"] if schema.classes else ["up", "down"]
     for goal in goals:
         search = partial(smallest_change, predictor.model, draft.row, predictor.profiles, goal)
@@ -86,8 +91,10 @@ def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
                 on_click=drafts.keep,
                 args=[draft.with_suggestion(change.row)],
             )
-        if not change.is_smallest:
+        if not change.is_smallest and not probed:
             say("There were too many ways to try them all, so a smaller one may exist.", "caption")
+    if probed:
+        say(_PROBED, "caption")
     if draft.before:
         st.button(
             "Undo the change",

@@ -23,7 +23,7 @@ _EARLIEST, _LATEST = datetime(1900, 1, 1), datetime(2100, 12, 31)
 def form(predictor: Predictor, draft: Draft) -> None:
     tree = predictor.model.tree
     names = tree.schema.names
-    used = list(dict.fromkeys(tree.splits.feature[~tree.is_leaf].tolist()))  # the root's first
+    used = predictor.model.features_asked()
     shown = list(range(len(names)))
     if len(names) > MAX_UNFOLDED:
         shown = used[:MAX_UNFOLDED]
