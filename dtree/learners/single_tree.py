@@ -36,6 +36,11 @@ class Grown:
     validation: Examples | None
     seed: int
 
+    @property
+    def depth(self) -> int:
+        """How deep it grew: with many trees, the deepest."""
+        return self.tree.max_depth
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeEstimator(Estimator):
