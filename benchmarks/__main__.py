@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import app, engine, peers, reading
+from benchmarks import app, browser, engine, load, peers, reading
 
 
 def main() -> None:
@@ -13,6 +13,9 @@ def main() -> None:
         "large": engine.run_large,
         "peers": lambda: peers.run(arguments.csv),
         "app": app.run,
+        "load": load.run,
+        "memory": load.run_memory,
+        "browser": browser.run,
         "reading": reading.run,
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks")

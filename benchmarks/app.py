@@ -13,8 +13,8 @@ from benchmarks.timing import Row
 DEPTHS = [depth for depth in range(1, 21) if depth != 3]  # the app opens at 3
 
 
-def table_csv(n_rows: int) -> bytes:
-    X, y = workload(n_rows)
+def table_csv(n_rows: int, seed: int = 0) -> bytes:
+    X, y = workload(n_rows, seed=seed)
     return pd.DataFrame(X).round(4).add_prefix("x").assign(label=y).to_csv(index=False).encode()
 
 

@@ -17,9 +17,9 @@ from dtree.table.examples import Examples
 PEER = "scikit-learn"
 
 
-def workload(n_rows: int = 100_000, n_classes: int = 2) -> tuple[Array, Array]:
+def workload(n_rows: int = 100_000, n_classes: int = 2, seed: int = 0) -> tuple[Array, Array]:
     X, y = make_classification(
-        n_rows, 20, n_informative=10, n_classes=n_classes, flip_y=0.05, random_state=0
+        n_rows, 20, n_informative=10, n_classes=n_classes, flip_y=0.05, random_state=seed
     )
     return X, y
 

@@ -1,12 +1,14 @@
 """A real server on loopback, and a client that speaks to it as a browser does."""
 
 import asyncio
+import os
 import socket
 import subprocess
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -15,8 +17,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 from dtree.launch import LOCALHOST, streamlit_command
+from dtree.paths import APP_DIR
 
 PATIENCE = 300  # seconds
+APP, BARE_PAGE = APP_DIR / "app.py", Path(__file__).with_name("bare_page.py")
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,15 @@ class Server:
 
 
 @contextmanager
-def serve() -> Iterator[Server]:
+def serve(script: Path = APP) -> Iterator[Server]:
     with socket.create_server((LOCALHOST, 0)) as probe:
         port = probe.getsockname()[1]
-    command = [*streamlit_command(port=port), "--server.headless=true"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    command = [*streamlit_command(port=port), "--server.headless=true", "--logger.level=warning"]
+    command[command.index(str(APP))] = str(script)
+    environment = {**os.environ, "PYTHONPATH": str(APP_DIR)}
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, cwd=APP_DIR, env=environment
+    ) as process:
         try:
             deadline = time.monotonic() + PATIENCE
             while not _listens(port):

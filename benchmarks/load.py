@@ -1,0 +1,96 @@
+"""A class of thirty on one real server."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from statistics import median, quantiles
+
+import psutil
+
+from benchmarks.app import table_csv
+from benchmarks.server import BARE_PAGE, Client, Server, serve, visit
+from benchmarks.timing import Row
+
+CLASS_SIZE = 30
+PAUSE = 2.0  # seconds between a student's moves, on average
+MOVES = 20  # each, in the timed lesson
+SOAK_RERUNS = 5_000
+ROWS_IN_5_MB = 33_000
+GIGABYTE = 1000  # in megabytes
+
+
+def run() -> Iterator[Row]:
+    with serve(BARE_PAGE) as server:
+        _, _, bare_cpu = asyncio.run(_lesson(server))
+    with serve() as server:
+        alone, together, cpu = asyncio.run(_lesson(server))
+        yield Row("Server CPU per rerun, 30 clients", "a bare page", cpu, bare_cpu, at_most=1)
+        yield Row("Their 95th percentile", "one client's median", together, alone, at_most=5)
+        times = asyncio.run(_beside_a_large_fit(server))
+        yield Row("Iris while another fits 1,000,000 rows", "its usual median", *times, at_most=5)
+
+
+def run_memory() -> Iterator[Row]:
+    for what, uploads in (("Iris", False), ("5 MB uploads", True)):
+        with serve() as server:
+            sizes = asyncio.run(_soak(server, uploads))
+        yield Row(f"Peak memory, {what}", "the limit", max(sizes), GIGABYTE, at_most=1, unit="MB")
+        halfway = sizes[len(sizes) // 2]
+        yield Row("  after 5,000 reruns", "halfway", sizes[-1], halfway, at_most=1.05, unit="MB")
+
+
+@asynccontextmanager
+async def _clients(server: Server, count: int) -> AsyncIterator[list[Client]]:
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(visit(server)) for _ in range(count)]
+        yield clients
+    if errors := [error for client in clients for error in client.errors]:
+        raise RuntimeError(f"{len(errors)} errors; the first: {errors[0]}")
+
+
+async def _moves(client: Client, count: int, pause: float, seed: int) -> list[float]:
+    chance, times = random.Random(seed), []
+    for _ in range(count):
+        await asyncio.sleep(pause * chance.uniform(0.25, 1.75))
+        times.append(await client.slide("knob_max_depth", str(chance.randint(1, 20))))
+    return times
+
+
+async def _lesson(server: Server) -> tuple[float, float, float]:
+    """One client's median time, the class's 95th percentile, and the server's CPU per rerun."""
+    process = psutil.Process(server.pid)
+    async with _clients(server, CLASS_SIZE) as clients:
+        alone = median(await _moves(clients[0], 2 * MOVES, PAUSE / 10, seed=-1))
+        before = sum(process.cpu_times()[:2])
+        each = [_moves(client, MOVES, PAUSE, seed) for seed, client in enumerate(clients)]
+        times = [time for own in await asyncio.gather(*each) for time in own]
+        cpu = (sum(process.cpu_times()[:2]) - before) / len(times)
+    return alone, quantiles(times, n=20)[-1], cpu
+
+
+async def _beside_a_large_fit(server: Server) -> tuple[float, float]:
+    table = table_csv(1_000_000)
+    async with _clients(server, 2) as (analyst, student):
+        usual = median(await _moves(student, 2 * MOVES, PAUSE / 10, seed=0))
+        work = asyncio.create_task(analyst.upload(table))
+        times: list[float] = []
+        while not work.done():
+            times += await _moves(student, 1, PAUSE / 10, seed=len(times))
+        await work
+    return median(times), usual
+
+
+async def _soak(server: Server, uploads: bool) -> list[float]:
+    """The server's resident megabytes after each twentieth of the reruns, made without pauses."""
+    process, sizes = psutil.Process(server.pid), []
+    async with _clients(server, CLASS_SIZE) as clients:
+        for seed, client in enumerate(clients if uploads else []):
+            await client.upload(table_csv(ROWS_IN_5_MB, seed))
+        count = -(-SOAK_RERUNS // (20 * CLASS_SIZE))
+        for lap in range(20):
+            await asyncio.gather(
+                *(_moves(c, count, 0, lap * CLASS_SIZE + i) for i, c in enumerate(clients))
+            )
+            sizes.append(process.memory_info().rss / 1e6)
+    return sizes
