@@ -38,7 +38,7 @@ def boundary(experiment: Experiment, height: int) -> None:
                 ),
             )
     if len(plan.features) > 1:
-        _axis_pickers(experiment, names)
+        axis_pickers(experiment, names)
     node = experiment.node.id
     key = keys.model, axes, node
     chart(experiment, "boundary", key, lambda: model_figure(experiment.model, plane, node), height)
@@ -46,7 +46,7 @@ def boundary(experiment: Experiment, height: int) -> None:
         say(caption, "caption")
 
 
-def _axis_pickers(experiment: Experiment, names: tuple[str, ...]) -> None:
+def axis_pickers(experiment: Experiment, names: tuple[str, ...]) -> None:
     plan = experiment.plan
     current: list[str | int] = [*names, _NO_FEATURE][:2]  # type: ignore[assignment]
 
