@@ -1,4 +1,4 @@
-"""The rows at a split node, laid out along the feature that it tests."""
+"""The rows at a split node, laid out along the feature or the sum that it tests."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 
 from dtree.arrays import Array, Floats, Ints, sum_by
 from dtree.table.examples import Examples
+from dtree.tree.hyperplane import Hyperplane, weighted_sum
 from dtree.tree.questions import Categories, Threshold
 from dtree.tree.route import Entries, descend
 from dtree.tree.tree import Node, Tree
@@ -45,7 +46,7 @@ class Histogram:
 
 
 def has_histogram(node: Node) -> bool:
-    return isinstance(node.question, Threshold | Categories)
+    return isinstance(node.question, Threshold | Categories | Hyperplane)
 
 
 def histograms(tree: Tree, data: Examples, nodes: Collection[int]) -> dict[int, Histogram]:
@@ -67,6 +68,9 @@ def _histogram(node: Node, data: Examples, entries: Entries) -> Histogram:
     slots: Bins | list[Group]
     if isinstance(question, Categories):
         slots, slot = _by_category(node, question, values)
+    elif isinstance(question, Hyperplane):
+        values = weighted_sum(question.terms, data.X[entries.rows])
+        slots, slot = _by_bin(question.threshold, values)
     elif isinstance(question, Threshold) and question.threshold < inf:
         slots, slot = _by_bin(question.threshold, values)
     else:

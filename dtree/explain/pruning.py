@@ -85,7 +85,7 @@ class Replay:
     def step(self, index: int) -> Step:
         decision, (tree, old_ids) = self.decisions[index], self._after(index)
         node = tree[int(np.flatnonzero(old_ids == decision.node)[0])]
-        judge = _VERDICTS.get(self.pruner.reason, _by_cost)
+        judge = _VERDICTS.get(decision.reason or self.pruner.reason, _by_cost)
         return Step(decision, node, judge(decision, node, self))
 
     def _after(self, n_steps: int) -> tuple[Tree, Ints]:
@@ -93,7 +93,8 @@ class Replay:
         if self.pruner.redo:
             return self.pruner.redo(tree, self.job, made)
         reasons = np.zeros(tree.n_nodes, dtype=np.int64)
-        reasons[[decision.node for decision in made]] = self.pruner.reason
+        for decision in made:
+            reasons[decision.node] = decision.reason or self.pruner.reason
         kept = reachable(tree.first_child, tree.splits.n_branches * (reasons == 0))
         return cut(tree, reasons), kept
 
@@ -144,12 +145,13 @@ def _by_next_split(decision: Decision, node: Node, replay: Replay) -> Verdict:
 def _by_weakest_link(decision: Decision, node: Node, replay: Replay) -> Verdict:
     saved = max(decision.as_leaf - decision.as_subtree, 0) / (decision.n_leaves - 1)
     difference = f"{figure(decision.as_leaf)} - {figure(decision.as_subtree)}"
+    alpha = replay.job.ccp_alpha if decision.alpha is None else decision.alpha
     per_leaf = rf"\frac{{{difference}\mathstrut}}{{{decision.n_leaves} - 1}}"
     return Verdict(
         "Impurity × share of the rows",
         _costs(decision),
         rf"\begin{{aligned}} {per_leaf} &= {figure(saved)}"
-        rf" \\ &\le {figure(replay.job.ccp_alpha)} = \alpha \end{{aligned}}",
+        rf" \\ &\le {figure(alpha)} = \alpha \end{{aligned}}",
         "Of all branches, this one saves the least impurity per extra leaf. That does not exceed "
         "alpha, the price of a leaf, so it is cut.",
     )
@@ -176,10 +178,28 @@ def _by_estimate(decision: Decision, node: Node, replay: Replay) -> Verdict:
     )
 
 
+_BITS = "Bits to describe the nodes and their tests, plus one for each wrong row"
+
+
+def _by_length(decision: Decision, node: Node, replay: Replay) -> Verdict:
+    return _by_cost(decision, node, replay, _BITS)
+
+
+def _by_parents_answer(decision: Decision, node: Node, replay: Replay) -> Verdict:
+    return Verdict(
+        _BITS,
+        {"with its parent's answer": decision.as_leaf, "as it stands": decision.as_subtree},
+        rf"{_named(decision.as_leaf, 'dropped')} \le {_named(decision.as_subtree, 'kept')}",
+        "The parent keeps its test, but drops this branch and answers for these rows itself.",
+    )
+
+
 _VERDICTS: dict[Reason, Callable[[Decision, Node, Replay], Verdict]] = {
     Reason.COLLAPSED: _by_training_rows,
     Reason.COST_COMPLEXITY: _by_weakest_link,
     Reason.REDUCED_ERROR: _by_validation_rows,
     Reason.PESSIMISTIC: _by_estimate,
     Reason.VALIDATION: _by_next_split,
+    Reason.MDL: _by_length,
+    Reason.DROPPED: _by_parents_answer,
 }

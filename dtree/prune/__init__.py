@@ -2,10 +2,13 @@
 
 from dtree.prune.base import Pruner
 from dtree.prune.cost_complexity import COST_COMPLEXITY
+from dtree.prune.description_length import MDL_PRUNERS
+from dtree.prune.held_out_alpha import HELD_OUT_ALPHA
 from dtree.prune.pessimistic import PESSIMISTIC
 from dtree.prune.reduced_error import REDUCED_ERROR
 from dtree.prune.validation import VALIDATION
 
 PRUNERS: dict[str, Pruner] = {
-    pruner.name: pruner for pruner in (COST_COMPLEXITY, REDUCED_ERROR, PESSIMISTIC, VALIDATION)
+    pruner.name: pruner
+    for pruner in (COST_COMPLEXITY, REDUCED_ERROR, PESSIMISTIC, VALIDATION, *MDL_PRUNERS)
 }

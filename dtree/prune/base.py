@@ -25,6 +25,8 @@ class Decision:
     n_leaves: int  # leaves below it at that moment
     as_raised: float | None = None  # the cost of its heaviest branch taking its place
     heaviest: int = 0  # which branch that is
+    alpha: float | None = None  # the cost per leaf, if the method chose it itself
+    reason: Reason | None = None  # given to the leaf, if not the method's usual one
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,8 @@ class Pruner:
     knobs: tuple[str, ...] = ()
     needs_validation: bool = False
     classification_only: bool = False
+    for_any_learner: bool = True  # if not, only the learners that ask for it offer it
+    is_general: bool = True  # False: only the learners that ask for it offer it
     # For a method that does more than cut: the tree after some decisions, and its nodes' old ids.
     redo: Callable[[Tree, Job, Sequence[Decision]], tuple[Tree, Ints]] | None = None
 

@@ -1,0 +1,1 @@
+"""The searches of the trees that cut at a slant."""

@@ -1,0 +1,53 @@
+"""MBDT, a tree of nearest-mean classifiers. A reconstruction: see docs/methods/oblique.md."""
+
+from dataclasses import dataclass
+
+from dtree.errors import DataError
+from dtree.grow.oblique.mbdt import MBDTSearch
+from dtree.grow.search import Search
+from dtree.learners.knobs import Knob, Span
+from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.table.examples import Examples
+
+MAX_COLUMNS = 200
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MBDTClassifier(OwnRulesClassifier):
+    """Rows go to the nearest class mean. Classes that get confused share a branch."""
+
+    max_rows = 10_000
+    own_knobs = (
+        Knob(
+            "metric",
+            "Distance",
+            "Euclidean treats the standardised columns alike. Mahalanobis also allows for how "
+            "they vary together within a class.",
+            {"mahalanobis": "Mahalanobis", "euclidean": "Euclidean"},
+        ),
+        Knob(
+            "beta",
+            "Confusion allowed (beta)",
+            "Two classes share a branch if more than this share of either is nearest to the "
+            "other's mean.",
+            spans=(Span(0, 1),),
+        ),
+    )
+
+    metric: str = "mahalanobis"
+    beta: float = 0.1
+    min_samples_split: int | float = 2
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        schema = growing.schema
+        if schema.nominal:
+            names = ", ".join(f'"{schema.names[feature]}"' for feature in schema.nominal[:5])
+            raise DataError(
+                "MBDT measures distances, so it cannot take columns of categories. "
+                f"Leave out {names}{' and the others' * (len(schema.nominal) > 5)}, "
+                "or use another algorithm."
+            )
+        if len(schema.features) > MAX_COLUMNS:
+            raise DataError(f"MBDT takes up to {MAX_COLUMNS} columns, not {len(schema.names):,}.")
+        rules = self._rules(growing, seed)
+        return MBDTSearch(rules, growing, self.metric == "mahalanobis", self.beta)

@@ -1,0 +1,69 @@
+"""OC1 (Murthy, Kasif and Salzberg, 1994)."""
+
+from dataclasses import dataclass, replace
+
+from dtree.criteria.gini import Gini
+from dtree.criteria.twoing import Twoing
+from dtree.grow.oblique.oc1 import OC1Search
+from dtree.grow.search import Search
+from dtree.learners.estimator import fixed
+from dtree.learners.knobs import Knob, Span
+from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.prune.cost_complexity import COST_COMPLEXITY
+from dtree.prune.held_out_alpha import HELD_OUT_ALPHA
+from dtree.table.examples import Examples
+from dtree.tree.route import Entries
+
+MIN_ROWS_TO_VALIDATE = 50
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class OC1Classifier(OwnRulesClassifier):
+    """Splits on weighted sums of the numeric columns, wherever that beats CART's split."""
+
+    max_rows = 5_000
+    own_knobs = (
+        Knob(
+            "measure",
+            "Split measure",
+            "Gini rewards pure branches. Twoing rewards branches whose mixes of classes differ.",
+            {"gini": "Gini gain", "twoing": "Twoing value"},
+        ),
+        Knob(
+            "n_restarts",
+            "Runs per node",
+            "The first run starts from the best split on one column, and the others at random.",
+            spans=(Span(1, 100, whole=True),),
+        ),
+        Knob(
+            "n_jumps",
+            "Random jumps",
+            "How many random directions a run tries when no single coefficient can improve it.",
+            spans=(Span(0, 50, whole=True),),
+        ),
+    )
+
+    criterion: str = fixed("gini")
+    measure: str = "gini"
+    n_restarts: int = 20
+    n_jumps: int = 5
+    min_samples_split: int | float = 2
+    pruning: str | None = HELD_OUT_ALPHA.name
+    ccp_alpha: float = 0.0
+    validation_fraction: float = 0.1
+
+    @classmethod
+    def knobs(cls) -> dict[str, Knob]:
+        knobs = super().knobs()
+        pruners = {None: "None", **{p.name: p.label for p in (HELD_OUT_ALPHA, COST_COMPLEXITY)}}
+        return knobs | {"pruning": replace(knobs["pruning"], choices=pruners)}
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        measure = Twoing() if self.measure == "twoing" else Gini()
+        return OC1Search(self._rules(growing, seed), measure, self.n_restarts, self.n_jumps)
+
+    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
+        """A small table is left unpruned: a row or two would prune it by luck."""
+        if len(Entries.of(data).rows) < MIN_ROWS_TO_VALIDATE:
+            return data, None
+        return super().divide_rows(data, seed)
