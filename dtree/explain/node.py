@@ -62,6 +62,8 @@ def explain_search(model: TreeEstimator, node: int, found: NodeSearch | None) ->
     label = teller.score_label if teller else CRITERIA[model.tree.criterion].label
     if (question := view.question) is None or teller is None:
         reason, knob = why_leaf(model, view, teller)
+        if view.model:
+            reason += f" It answers by its own model: {view.model.describe(schema, 4, most=3)}."
         return Explanation(table, None, reason, label, view.reason, knob)
     if origin(view) != Reason.BEST_SPLIT:
         table = _led_by(question, teller)

@@ -5,18 +5,20 @@ from typing import Any
 from dtree.explain.rules import leaf_rules
 from dtree.export.kinds import tree_of
 from dtree.learners.estimator import Estimator
-from dtree.plots.text import format_size, format_weight, one_line
+from dtree.learners.linear.leaves import LinearLeaves
+from dtree.plots.text import counted, format_size, format_weight, one_line
 from dtree.tree.conditions import OneOf
 from dtree.tree.tree import Node
 
 
 def export_text(model: Estimator) -> str:
-    """A line per branch. A leaf's line ends in its prediction and its training rows.
+    """A line per branch. A leaf's line ends in its prediction or equation, and its training rows.
 
     outlook = sunny
     |   humidity = high: no (3 rows)
     """
-    tree, lines = tree_of(model, "Text"), []
+    tree = model.tree if isinstance(model, LinearLeaves) else tree_of(model, "Text")
+    lines = []
     for node in tree.walk():
         parts = [node.condition.describe(tree.schema)] if node.condition else []
         if node.is_leaf:
@@ -57,6 +59,8 @@ def export_dict(model: Estimator) -> Any:
 
 def _outcome(leaf: Node) -> str:
     tree, size = leaf.tree, format_size(leaf.weight, leaf.n_rows)
+    if model := leaf.model:
+        return f"{model.describe(tree.schema)} ({counted(model.n_rows, 'row')})"
     if tree.schema.classes:
         wrong = leaf.counts.sum() - leaf.counts[tree.prediction[leaf.id]]
         size += f", {format_weight(wrong)} wrong" if wrong > 0 else ""

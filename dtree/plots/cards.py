@@ -25,6 +25,7 @@ from dtree.plots.text import (
 )
 from dtree.plots.view import PLAIN, View
 from dtree.tree.conditions import OneOf
+from dtree.tree.linear import LinearModel
 from dtree.tree.tree import Node
 
 # Narrow stacks the counts on two lines. Brief gives the predicted class's share in their place.
@@ -38,6 +39,7 @@ THIN_SPACE, _WIDE_SPACE = "\u200a", "\u2002"  # a glyph stays nearest to its own
 _MIN_WIDTH, _CHART_WIDTH, _NARROW_CHART_WIDTH = 64, 176, 150
 _LEAST_RADIUS, _ROOT_RADIUS = 3, 42
 _TITLE_CHARS, _TARGET_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 10, 22, 400
+_TERM_CHARS = 14
 _CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
 
 # In ems, from Arial. Measuring with the server's fonts would fail where it lacks the script.
@@ -128,7 +130,8 @@ def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     return Card(
         tuple(reply),
         shorten(text, _TITLE_CHARS),
-        _lines(node, view, is_brief, stacked=has_disc or (is_narrow and not view.is_detailed)),
+        _equation(node)
+        + _lines(node, view, is_brief, stacked=has_disc or (is_narrow and not view.is_detailed)),
         tuple(badges),
         is_narrow,
         has_chart=view.is_detailed and has_histogram(node),
@@ -150,7 +153,11 @@ def average(node: Node) -> str:
 
 
 def title(node: Node) -> str:
-    question = node.question
+    question, schema = node.question, node.tree.schema
+    if model := node.model:
+        if schema.classes:
+            return " or ".join(model.contest(schema))
+        return f"{shorten(schema.target, _TARGET_CHARS)} = {_formula(node, model)[0]}"
     return question.title(node.tree.schema) if question else prediction(node)
 
 
@@ -167,6 +174,8 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
     """The lines of a node's tooltip."""
     schema, criterion = node.tree.schema, CRITERIA.get(node.tree.criterion)
     lines = [f"{'Predicts' if node.is_leaf else 'Splits on'} {title(node)}"]
+    if model := node.model:
+        lines = ["Predicts by its own model", *_first_lines(model.equations(schema, 4, most=6))]
     rule = [condition.describe(schema) for condition in node.rule]
     lines += _first_lines([f"{'and' if i else 'if'} {text}" for i, text in enumerate(rule)])
     weight, rows = size(node, view), counted(int(view.tally(node.tree).n_rows[node.id]), "row")
@@ -185,7 +194,8 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
     elif view.share(node):
         if not schema.classes:
             lines.append(f"test mean {schema.target}: {counts(node, view)[0]:.6g}")
-        lines.append(f"{'' if node.is_leaf else 'As a leaf: '}{_verdict(node, view)}")
+        if not node.tree.leaf_models:  # the verdict is on a constant answer
+            lines.append(f"{'' if node.is_leaf else 'As a leaf: '}{_verdict(node, view)}")
     if view.overfit and not node.is_leaf:
         lines += overfit.details(view.overfit, node.id)
     if mark := view.mark(node):
@@ -194,6 +204,31 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
     if len(branch := answer(node)) > _ANSWER_CHARS and not any(branch in line for line in lines):
         lines.append(shorten(f"This branch: {branch}", 4 * _DETAIL_CHARS))
     return lines
+
+
+def _formula(node: Node, model: LinearModel) -> list[str]:
+    """The constant with the strongest term, then the next term, of a model's first sum."""
+    schema = node.tree.schema
+    weights = next(iter(model.sums(schema).values()))
+    constant, *terms = model.pieces(weights, schema, 3, most=2, name_length=_TERM_CHARS)
+    if terms and len(constant + terms[0]) <= _TERM_CHARS:
+        return [f"{constant} {terms[0]}", *terms[1:]]
+    return [constant, *terms]
+
+
+def _equation(node: Node) -> tuple[Line, ...]:
+    """What the title leaves unsaid of a leaf's own model."""
+    if (model := node.model) is None:
+        return ()
+    schema, texts = node.tree.schema, _formula(node, model)
+    if not schema.classes:
+        texts = texts[1:]
+    elif (n_rivals := len(model.rivals)) == 2:
+        texts[0] = f"{shorten(model.contest(schema)[1], _TERM_CHARS)} if {texts[0]}"
+        texts[-1] += " > 0"
+    else:
+        texts = [f"best of {n_rivals} linear scores"] * (n_rivals > 1)
+    return tuple(Line((), text) for text in texts)
 
 
 def _average(node: Node) -> str:
@@ -230,7 +265,7 @@ def _lines(node: Node, view: View, brief: bool, stacked: bool) -> tuple[Line, ..
     rows = size(node, view)
     if view.test and not view.share(node):
         return (Line((), "no test rows"),)
-    judged = bool(view.test) and node.is_leaf
+    judged = bool(view.test) and node.is_leaf and not node.model
     if not node.tree.schema.classes:
         if judged:
             return Line((), rows), Line((), _verdict(node, view))

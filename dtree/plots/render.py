@@ -75,6 +75,8 @@ def digest(tree: Tree) -> str:
         splits = tree.splits
         questions = [question for question in splits.other if question is not None]
         content = sha256(repr((tree.schema, tree.criterion, questions)).encode())
+        for model in tree.leaf_models.values():
+            content.update(model.weights.tobytes())
         shape = [splits.n_branches, splits.feature, splits.threshold, splits.blank]
         for array in [*shape, *tree.stats.arrays()]:
             content.update(array.tobytes())

@@ -1,7 +1,7 @@
 """The Tree: flat arrays in breadth-first order, and a light view of one node."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ from dtree.arrays import (
 )
 from dtree.table.schema import Schema
 from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.linear import LinearModel
 from dtree.tree.questions import HEAVIEST, Question
 from dtree.tree.reasons import Reason
 from dtree.tree.splits import Splits
@@ -50,6 +51,8 @@ class Tree:
     stats: Stats
     reason: Ints
     criterion: str
+    # By path, so that they outlast cuts. Most learners have none.
+    leaf_models: Mapping[tuple[int, ...], LinearModel] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for array in self._arrays():
@@ -63,7 +66,9 @@ class Tree:
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in self._arrays())
+        return sum(part.nbytes for part in self._arrays()) + sum(
+            model.nbytes for model in self.leaf_models.values()
+        )
 
     @property
     def n_nodes(self) -> int:
@@ -109,6 +114,11 @@ class Tree:
         output = divide(value, weight[:, None]) if self.schema.classes else value.copy()
         empty = np.flatnonzero(weight == 0)
         output[empty] = output[self.parent[empty]]
+        if len(dropped := np.flatnonzero(self.reason == Reason.DROPPED)):
+            # Their own shares say more, so they keep them unless that changes the class.
+            own, inherited = output[dropped], output[self.parent[dropped]]
+            agrees = first_greatest(own) == first_greatest(inherited)
+            output[dropped] = np.where(agrees[:, None], own, inherited)
         return output
 
     @cached_property
@@ -248,6 +258,12 @@ class Node:
     @property
     def reason(self) -> Reason:
         return Reason(self.tree.reason[self.id])
+
+    @property
+    def model(self) -> LinearModel | None:
+        """What answers at this leaf in place of `label`, if anything does."""
+        models = self.tree.leaf_models
+        return models.get(self.path) if models and self.is_leaf else None
 
     @property
     def label(self) -> str:

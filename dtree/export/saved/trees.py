@@ -1,5 +1,6 @@
 """A Tree as JSON: a list for each property of its nodes, in breadth-first order."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from dtree.errors import DataError
 from dtree.export import fields
 from dtree.export.kinds import QUESTION_KINDS, kind_of
+from dtree.export.saved.leaf_models import restore_leaf_model, store_leaf_model
 from dtree.table.schema import Schema
 from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, Question
 from dtree.tree.reasons import Reason
@@ -18,7 +20,9 @@ _MAX_AMOUNT = 1e120  # above any weight or target that fitting accepts, and far 
 
 
 def store_tree(tree: Tree) -> dict[str, Any]:
+    models = [tree[node].model for node in range(tree.n_nodes)] if tree.leaf_models else []
     return {
+        **({"leaf_models": [m and store_leaf_model(m) for m in models]} if models else {}),
         "criterion": tree.criterion,
         "questions": [_store_question(tree.splits.question(n)) for n in range(tree.n_nodes)],
         "reason": [Reason(reason).name for reason in tree.reason],
@@ -51,7 +55,18 @@ def restore_tree(saved: dict[str, Any], schema: Schema) -> Tree:
     # Loosely, because tiny fractions of rows are dropped on the way down.
     adds_up = np.allclose(tree.sum_children(weight)[inner], weight[inner], rtol=0.01, atol=0)
     fields.require(adds_up, "a node's branches do not add up to its weight")
-    return tree
+    return _with_leaf_models(tree, saved) if "leaf_models" in saved else tree
+
+
+def _with_leaf_models(tree: Tree, saved: dict[str, Any]) -> Tree:
+    stored = fields.get(saved, "leaf_models", list)
+    fields.require(len(stored) == tree.n_nodes, "its leaves' models do not match its nodes")
+    models = {
+        tree[node].path: restore_leaf_model(model, tree.schema)
+        for node, model in enumerate(stored)
+        if model is not None
+    }
+    return replace(tree, leaf_models=models)
 
 
 def _restore_stats(saved: dict[str, Any], n: int, schema: Schema) -> Stats:
