@@ -27,7 +27,7 @@ _TIMER = """([selector, isTree]) => {
 }"""
 
 
-def run() -> Iterator[Row]:
+def run() -> Iterator[Row | str]:
     with serve() as app, serve(BARE_PAGE) as bare, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         ours, theirs = (browser.new_page(viewport={"width": 1440, "height": 900}) for _ in range(2))
@@ -43,10 +43,12 @@ def run() -> Iterator[Row]:
             )
             for depth in DEPTHS
         ]
+        rest = median(_drag(ours, depth, 21, ".st-key-scores", False) for depth in DEPTHS)
     ours_time, theirs_time = map(median, zip(*times, strict=True))
     yield Row(
         "Slider release to repainted tree", "a bare page", ours_time, theirs_time, at_most=1.5
     )
+    yield f"       The scores and charts, which wait for the server, follow after {rest:.3f} s."
 
 
 def _drag(page: Page, depth: int, n_stops: int, selector: str, is_tree: bool) -> float:
@@ -55,11 +57,10 @@ def _drag(page: Page, depth: int, n_stops: int, selector: str, is_tree: bool) ->
     assert whole and handle
     middle = handle["y"] + handle["height"] / 2
     page.evaluate(_TIMER, [selector, is_tree])
-    page.mouse.move(handle["x"] + handle["width"] / 2, middle)
+    page.mouse.move(handle["x"], middle)
     page.mouse.down()
     track = whole["width"] - 12  # the handle's width is taken off the ends
     page.mouse.move(whole["x"] + 6 + track * (depth - 1) / (n_stops - 1), middle, steps=3)
-    page.wait_for_timeout(50)
     page.mouse.up()
     milliseconds = float(page.evaluate("window.repainted"))
     page.wait_for_timeout(700)

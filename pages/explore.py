@@ -11,6 +11,9 @@ from ui.panels import details, summary, tree
 from ui.panels.boundary import boundary
 from ui.panels.export import export
 from ui.panels.picture import importances, picture
+from ui.panels.previews import depth_previews
+
+TREE_HEIGHT = "clamp(380px, 40vh, 640px)"
 
 
 def render(experiment: Experiment) -> None:
@@ -21,7 +24,7 @@ def render(experiment: Experiment) -> None:
     # The depth curve sits beside the tree, so that both are in view while max depth moves.
     drawing, depth = st.columns([69, 31])
     with drawing, plain_errors():
-        picture(experiment, height="clamp(380px, 40vh, 640px)")
+        picture(experiment, TREE_HEIGHT)
     gains, plane = st.columns([5, 6], gap="medium")
     with gains, plain_errors():
         tree.gains(experiment, height=300)
@@ -49,6 +52,8 @@ def render(experiment: Experiment) -> None:
         if tab.open:
             with tab, plain_errors():
                 panel(experiment)
+    with plain_errors():
+        depth_previews(experiment, TREE_HEIGHT)
 
 
 shell.show(render)

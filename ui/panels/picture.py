@@ -12,6 +12,7 @@ from dtree.plots.view import PLAIN, View
 from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
+from ui.panels.previews import family
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
@@ -37,6 +38,7 @@ def picture(experiment: Experiment, height: str) -> None:
         height=_height(height, view, experiment.tree.max_depth),
         view=view,
         cached=experiment.cached,
+        family=family(experiment) if view is PLAIN else None,
     )
     if view is not PLAIN:
         say(_how_to_read(experiment, view), "caption")

@@ -1,5 +1,5 @@
 """The tree picture as a Streamlit component: click, drag, zoom, unfold and download."""
 
-from ui.tree_viewer.component import tree_viewer
+from ui.tree_viewer.component import slider_previews, tree_viewer
 
-__all__ = ["tree_viewer"]
+__all__ = ["slider_previews", "tree_viewer"]

@@ -32,6 +32,7 @@ _mount = st.components.v2.component(
     css=_source("viewer.css"),
     js=_source("camera.js", "download.js", "viewer.js"),
 )
+_mount_previews = st.components.v2.component("tree_previews", js=_source("previews.js"))
 
 
 def tree_viewer(
@@ -46,18 +47,18 @@ def tree_viewer(
     marks: Mapping[NodePath, str] | None = None,
     view: View = PLAIN,
     cached: Cached | None = None,
+    family: str | None = None,
 ) -> None:
     """Show a tree. `on_select` gets a clicked node's path before the rerun; `height` is CSS.
 
     The `lit` paths are lit in place of the selection, and never folded away. The branches below
     the `ghosted` nodes are faint and dashed, and `marks` puts a badge on a node. `view` chooses the
     rows and the detail. `cached` keeps the drawings: pass `experiment.cached`, or they are kept
-    for this visitor alone.
+    for this visitor alone. `family` ties it to the `slider_previews` of that name.
     """
     state, content = st.session_state.get(key) or {}, digest(tree)
     rooms = state.get("rooms") or {}  # by CSS height, so that a change of view needs no measuring
-    usual = _USUAL_DETAILED_ROOM if view.is_detailed else _USUAL_ROOM
-    room: tuple[int, ...] = tuple(rooms.get(height) or usual)
+    room = _room(key, height, view)
     folds = state.get("folds") or {}
     opened = tuple(folds["opened"]) if folds.get("tree") == content else ()
     everything = bool(folds.get("everything"))
@@ -75,6 +76,7 @@ def tree_viewer(
         "selected": _spell(tree.follow(selected).path),
         "cssHeight": height,
         "rooms": rooms,
+        "family": None if everything else family,
     }
     _mount(
         key=key,
@@ -83,6 +85,35 @@ def tree_viewer(
         on_rooms_change=lambda: None,
         on_folds_change=lambda: None,
     )
+
+
+def slider_previews(
+    trees: Callable[[], Mapping[str, Tree]],
+    *,
+    slider: str,
+    viewer: str,
+    height: str,
+    family: str,
+    cached: Cached,
+) -> None:
+    """Let a viewer follow a slider while it is dragged. `trees` gives one for each of its labels."""
+    room = _room(viewer, height, PLAIN)
+
+    def draw() -> Drawing:
+        labelled = {label: (digest(tree), tree) for label, tree in trees().items()}
+        drawings = {
+            content: _drawing(tree, PLAIN, content, room, (), False, ())
+            for content, tree in dict(labelled.values()).items()
+        }
+        positions = {label: content for label, (content, _) in labelled.items()}
+        return {"slider": slider, "family": family, "positions": positions, "drawings": drawings}
+
+    _mount_previews(key=f"{viewer}_previews", data=cached(("previews", family, room), draw))
+
+
+def _room(key: str, height: str, view: View) -> tuple[int, ...]:
+    rooms = (st.session_state.get(key) or {}).get("rooms") or {}
+    return tuple(rooms.get(height) or (_USUAL_DETAILED_ROOM if view.is_detailed else _USUAL_ROOM))
 
 
 def _spell(path: NodePath) -> str:

@@ -29,6 +29,11 @@ class Viewer {
     for (const type of ["pointerleave", "pointerdown", "focusout"]) {
       this.stage.addEventListener(type, () => this.explain(null));
     }
+    const preview = ({ detail }) =>
+      root.isConnected
+        ? this.preview(detail)
+        : document.removeEventListener("dtree-preview", preview);
+    document.addEventListener("dtree-preview", preview);
     new ResizeObserver(() => this.resized()).observe(this.stage);
   }
 
@@ -40,8 +45,16 @@ class Viewer {
     return this.stage.querySelector(`.node[data-path="${path}"]`);
   }
 
-  update(component) {
-    const [old, data] = [this.data, component.data];
+  // Only for the family of trees on show: previews of the last table may linger for a moment.
+  preview({ family, drawing }) {
+    const served = this.component.data;
+    if (family !== served.family) return;
+    const isOther = drawing && drawing.tree !== served.tree;
+    this.update(this.component, isOther ? { ...served, ...drawing } : served);
+  }
+
+  update(component, data = component.data) {
+    const old = this.data;
     Object.assign(this, { component, data });
     this.root.style.height = data.cssHeight;
     this.root.style.setProperty("--accent", data.accent);
@@ -53,7 +66,8 @@ class Viewer {
     this.label();
     if (!sameTree || this.clicked === data.selected) this.clicked = null;
     this.light();
-    this.reportRoom();
+    this.root.classList.toggle("preview", data !== component.data);
+    if (data === component.data) this.reportRoom();
   }
 
   draw(keepView) {

@@ -1,0 +1,22 @@
+"""The tree follows max depth while the handle is still held."""
+
+from playwright.sync_api import expect
+
+
+def test_the_tree_grows_under_the_hand_and_the_rest_follows_on_release(page):
+    nodes, leaves = page.locator(".node"), page.get_by_test_id("stMetric").filter(has_text="Leaves")
+    expect(nodes).to_have_count(9)
+    expect(page.locator(".st-key-tree_previews")).to_be_attached()
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    handle = page.locator(".st-key-knob_max_depth").get_by_role("slider").bounding_box()
+    x, y = handle["x"], handle["y"] + handle["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 35, y, steps=5)
+    expect(nodes).to_have_count(3)
+    expect(page.locator(".viewer.preview")).to_be_visible()
+    expect(leaves).to_contain_text("5")
+    page.mouse.up()
+    expect(leaves).to_contain_text("2")
+    expect(page.locator(".viewer.preview")).to_have_count(0)
+    expect(nodes).to_have_count(3)

@@ -1,0 +1,45 @@
+"""The tree at each small depth, sent ahead so that it grows while max depth is being dragged."""
+
+from hashlib import sha256
+
+from dtree.tree.tree import Tree
+from ui.experiment import USUAL_DEPTH, Experiment
+from ui.tree_viewer import slider_previews
+
+DEEPEST = 7  # deeper trees fold to much the same picture
+FEW_ROWS = 1_000  # up to here, pruning once per depth is quick enough
+
+
+def family(experiment: Experiment) -> str:
+    """A name for the trees that differ from this one in max depth alone."""
+    return sha256(repr(experiment.keys.any_depth).encode()).hexdigest()[:16]
+
+
+def depth_previews(experiment: Experiment, height: str) -> None:
+    model, grown = experiment.model, experiment.grown
+    is_quick = model.cuts_by_depth_alone() or len(experiment.train) <= FEW_ROWS
+    if not (model.answers_by_leaf and is_quick and model.knobs()["max_depth"].only_cuts):
+        return
+
+    def trees() -> dict[str, Tree]:
+        last = max(min(grown.tree.max_depth, DEEPEST), 1)
+        found = {
+            str(depth): model.with_params(max_depth=depth).fit_grown(grown).tree
+            for depth in range(1, last + 1)
+        }
+        if grown.tree.max_depth <= last:
+            beyond = [
+                *map(str, range(last, USUAL_DEPTH + 1)),
+                model.knobs()["max_depth"].choices[None],
+            ]
+            found |= dict.fromkeys(beyond, found[str(last)])
+        return found
+
+    slider_previews(
+        trees,
+        slider="knob_max_depth",
+        viewer="tree",
+        height=height,
+        family=family(experiment),
+        cached=experiment.cached,
+    )
