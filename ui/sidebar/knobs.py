@@ -1,6 +1,7 @@
 """A widget for any knob, made from its description."""
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -11,22 +12,44 @@ from ui import state
 from ui.experiment import USUAL_DEPTH
 from ui.plan import Plan
 
+Bind = Callable[[Any, Callable[[Any], Any]], dict[str, Any]]
 _NONE = "none"  # to a widget, None means that nothing is chosen
 _SMALLEST_SHARE = 0.01
 
 
-def knob_widget(plan: Plan, knob: Knob) -> None:
+def knob_widget(
+    plan: Plan, knob: Knob, key: str = "knob", turn: Callable[..., None] = state.turn
+) -> None:
+    """Show the value in the plan's learner. A new one goes to `turn`, by the knob's name."""
     value = getattr(plan.learner, knob.name)
+
+    def bind(shown: Any, read: Callable[[Any], Any]) -> dict[str, Any]:
+        return state.bind(f"{key}_{knob.name}", shown, lambda new: turn(**{knob.name: read(new)}))
+
+    choose = partial(_choice, knob, value, bind)
+    if knob.name == "max_features" and repr(value) == "1.0":  # the whole share, not one feature
+        value = None
     if knob.name == "max_depth":
         depths = _with_current({n: str(n) for n in range(1, USUAL_DEPTH + 1)}, value, knob)
-        _choice(st.select_slider, knob, value, {**depths, **knob.choices})
+        choose(st.select_slider, {**depths, **knob.choices})
     elif knob.spans and set(knob.choices) <= {None}:
-        _number(knob, knob.spans[0], value)
+        _number(knob, value, bind)
     elif knob.spans:  # named choices, or a count of features
-        counts = {n: str(n) for n in range(1, len(plan.trained_features) + 1)}
-        _choice(st.selectbox, knob, value, {**knob.choices, **_with_current(counts, value, knob)})
+        counts = {n: str(n) for n in range(1, len(plan.trained_features) + 1) if _fits(knob, n)}
+        choose(st.selectbox, {**knob.choices, **_with_current(counts, value, knob)})
     else:
-        _choice(st.selectbox, knob, value, dict(knob.choices))
+        choose(st.selectbox, dict(knob.choices))
+
+
+def knob_setting(knob: Knob, value: Any) -> str:
+    """A knob and its value in a few words: "Max depth: 3"."""
+    is_named = value is None or isinstance(value, str | bool)
+    shown = knob.choices.get(value, value) if is_named else f"{value:g}"
+    return f"{knob.label}: {shown}"
+
+
+def _fits(knob: Knob, value: Any) -> bool:
+    return any(value in span for span in knob.spans)
 
 
 def _with_current(numbers: dict[Any, str], value: Any, knob: Knob) -> dict[Any, str]:
@@ -36,34 +59,41 @@ def _with_current(numbers: dict[Any, str], value: Any, knob: Knob) -> dict[Any, 
     )
 
 
-def _choice(widget: Callable[..., Any], knob: Knob, value: Any, choices: dict[Any, str]) -> None:
+def _choice(
+    knob: Knob, value: Any, bind: Bind, widget: Callable[..., Any], choices: dict[Any, str]
+) -> None:
     labels = {_NONE if choice is None else choice: label for choice, label in choices.items()}
     widget(
         knob.label,
         list(labels),
         format_func=labels.__getitem__,
         help=knob.help,
-        **state.bind(
-            f"knob_{knob.name}",
-            _NONE if value is None else value,
-            lambda new: state.turn(**{knob.name: None if new == _NONE else new}),
-        ),
+        **bind(_NONE if value is None else value, lambda new: None if new == _NONE else new),
     )
 
 
-def _number(knob: Knob, span: Span, value: Any) -> None:
+def _number(knob: Knob, value: Any, bind: Bind) -> None:
+    # Of a count and a share, the box takes the kind that the knob now has.
+    span = next((s for s in knob.spans if s.whole == isinstance(value, int)), knob.spans[0])
     kind = int if span.whole else float
     numbers: dict[str, Any] = {
-        "min_value": kind(span.low + _SMALLEST_SHARE * span.above_low),
+        "min_value": kind(_lowest(span, value)),
         "max_value": None if span.high == inf else kind(span.high),
         "value": None if None in knob.choices else "min",  # None lets the box be cleared
         "step": 1 if span.whole else 0.01,
     }
     st.number_input(
         knob.label,
-        format="%d" if span.whole else "%.4g",
+        format="%d" if span.whole else "%.6g",
         placeholder=knob.choices.get(None),
         help=knob.help,
         **numbers,
-        **state.bind(f"knob_{knob.name}", value, lambda new: state.turn(**{knob.name: new})),
+        **bind(None if value is None else kind(value), lambda new: new),
     )
+
+
+def _lowest(span: Span, value: float | None) -> float:
+    """A box cannot leave out its lower end, so it starts a little above one that is not allowed."""
+    if not span.above_low:
+        return span.low
+    return min(span.low + (1 if span.whole else _SMALLEST_SHARE), inf if value is None else value)

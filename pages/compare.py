@@ -1,0 +1,30 @@
+"""Compare: where and why do algorithms disagree?"""
+
+import streamlit as st
+
+from dtree.evaluate.compare import Trial
+from ui import shell
+from ui.compare import contenders
+from ui.compare.pair import side_by_side
+from ui.compare.table import STYLE, table, toolbar
+from ui.compare.trials import outcomes
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.text import say
+
+
+def render(experiment: Experiment) -> None:
+    st.html(STYLE)
+    with st.container(horizontal=True, vertical_alignment="center", key="compare_toolbar"):
+        say("Which algorithm does best on these rows, and why do they differ?", lead="Compare.")
+        toolbar(experiment.plan.task)
+    entrants = contenders.entrants(experiment.plan)
+    with st.container():
+        results = outcomes(experiment, entrants)
+    table(experiment, entrants, results)
+    scored = [e for e, result in zip(entrants, results, strict=True) if isinstance(result, Trial)]
+    with plain_errors():
+        side_by_side(experiment, scored)
+
+
+shell.show(render)

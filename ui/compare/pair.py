@@ -1,0 +1,147 @@
+"""Any two contenders side by side: their trees, where those first differ, and their boundaries."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from dtree.evaluate.compare import Gap
+from dtree.explain.disagreement import (
+    Disagreement,
+    action,
+    first_disagreement,
+    own_scores,
+    part_shown,
+    verdict,
+)
+from dtree.explain.plane import default_axes
+from dtree.plots.boundary import model_figure
+from dtree.wording import counted, format_number, format_percent
+from ui import state
+from ui.chart import chart
+from ui.compare.contenders import PAIR, Entrant
+from ui.errors import plain_errors
+from ui.experiment import Experiment
+from ui.panels.boundary import axis_pickers
+from ui.progress import progress_bar
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+_SIDES = "left", "right"
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    entrant: Entrant
+    fitted: Experiment  # on all the training rows
+
+
+def side_by_side(experiment: Experiment, entrants: list[Entrant]) -> None:
+    """`entrants` are those that have proved able to take the table."""
+    if len(entrants) < 2:
+        say("Once two contenders have a score, their trees appear here side by side.", "note")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say("Where do two of them first disagree?", "heading")
+        chosen = _choose(entrants)
+    with progress_bar(st.empty(), "Growing the trees: depth {}") as progress:
+        one, other = (Side(each, Experiment.run(each.plan, progress)) for each in chosen)
+    found = experiment.cached(
+        ("disagreement", one.fitted.keys.model, other.fitted.keys.model),
+        lambda: first_disagreement(one.fitted.tree, other.fitted.tree, experiment.train),
+    )
+    by_leaf = one.fitted.model.answers_by_leaf and other.fitted.model.answers_by_leaf
+    say(verdict(found, (one.entrant.name, other.entrant.name), by_leaf), "note")
+    for position, (side, column) in enumerate(zip((one, other), st.columns(2), strict=True)):
+        with column, plain_errors():
+            _tree(side, position, found)
+    with plain_errors():
+        _boundaries(experiment, one, other, found)
+
+
+def _choose(entrants: list[Entrant]) -> list[Entrant]:
+    """A choice is kept by letter. Until there is one, the first two that are not the same."""
+    first = entrants[0]
+    usual = first, next((each for each in entrants if each.key != first.key), entrants[1])
+    labels = {e: f"{e.letter}: {e.plan.algorithm.label} · {e.settings}" for e in entrants}
+    letters: dict[str, str] = st.session_state.setdefault(PAIR, {})
+
+    def pick(side: str, label: str) -> None:
+        letters[side] = label.partition(":")[0]
+
+    chosen = []
+    for side, default in zip(_SIDES, usual, strict=True):
+        chosen.append(next((e for e in entrants if e.letter == letters.get(side)), default))
+        st.selectbox(
+            f"On the {side}",
+            list(labels.values()),
+            label_visibility="collapsed",
+            width=300,
+            **state.bind(f"compare_{side}", labels[chosen[-1]], partial(pick, side)),
+        )
+    return chosen
+
+
+def _tree(side: Side, position: int, found: Disagreement | None) -> None:
+    fitted, name = side.fitted, side.entrant.name
+    path = found.nodes[position].path if found else ()
+    by_leaf = fitted.model.answers_by_leaf
+    say(action(found.nodes[position], by_leaf) if found else side.entrant.settings, lead=name)
+    tree_viewer(
+        fitted.tree,
+        key=f"compare_tree_{_SIDES[position]}",
+        height="370px",
+        lit=[path] if found else (),
+        marks={path: "first difference"} if found else None,
+        cached=fitted.cached,
+    )
+    if part := part_shown(fitted.model):
+        say(part, "note")
+    if found:
+        explanation = _at(fitted, path).explanation
+        say(explanation.reason, lead="Why:")
+        label, scores = own_scores(explanation, found.features)
+        for feature, score in scores.items():
+            say(score, "caption", lead=f"Its {label} on {feature}:")
+
+
+def _boundaries(experiment: Experiment, one: Side, other: Side, found: Disagreement | None) -> None:
+    plan, names = experiment.plan, experiment.train.schema.names
+    say("How much does it matter?", "heading")
+    for part in reversed(experiment.parts):
+        gap = Gap.between(one.fitted.result(part), other.fitted.result(part))
+        rows = "training row" if part == "train" else "test row"
+        say(_gap_in_words(gap, rows, one.entrant.name, other.entrant.name))
+    shown = plan.axes or tuple(names[i] for i in default_axes(experiment.grown.tree))
+    if len(plan.features) > 1:
+        axis_pickers(experiment, shown)
+    axes = tuple(map(names.index, shown))
+    nodes = found.nodes if found else (one.fitted.tree[0], other.fitted.tree[0])
+    through = _at(one.fitted, nodes[0].path)  # so that the slice shows where they part
+    plane = through.plane(axes)
+    for name, side, node, column in zip(_SIDES, (one, other), nodes, st.columns(2), strict=True):
+        with column, plain_errors():
+            say(side.entrant.settings, lead=side.entrant.name)
+            build = partial(model_figure, side.fitted.model, plane, node.id)
+            key = side.fitted.keys.model, through.node_key, axes, node.id
+            chart(experiment, f"compare_{name}", key, build, 380)
+    outline = "The selected node is the first difference. " if found else ""
+    say(outline + plane.caption(), "caption")
+
+
+def _gap_in_words(gap: Gap, noun: str, one: str, other: str) -> str:
+    rows = counted(gap.n_rows, noun)
+    if not gap.n_different:
+        return f"They give the same answer for all {rows}."
+    text = f"They disagree on {gap.n_different:,} of {rows} ({format_percent(gap.share)}): "
+    wins = "right" if gap.mean_distance is None else "closer"
+    text += f"{one} is {wins} on {gap.n_won[0]:,} of those and {other} on {gap.n_won[1]:,}."
+    if gap.mean_distance is not None:
+        text += f" Their predictions are {format_number(gap.mean_distance)} apart on average."
+    return text
+
+
+def _at(experiment: Experiment, path: tuple[int, ...]) -> Experiment:
+    """The experiment with this node selected."""
+    plan = experiment.plan
+    return replace(experiment, plan=replace(plan, settings=plan.settings.changed(node=path)))

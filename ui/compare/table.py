@@ -1,0 +1,142 @@
+"""The table of contenders, each with its figures and its controls."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from dtree.evaluate.compare import Standing, Trial, baseline_trial
+from dtree.evaluate.sweep import score_format, score_label
+from dtree.learners import algorithms_for
+from dtree.plots.folds import folds_figure
+from dtree.plots.text import escape_xml
+from dtree.table.schema import Task
+from dtree.wording import counted
+from ui import state
+from ui.chart import chart
+from ui.compare import contenders
+from ui.compare.contenders import Entrant
+from ui.compare.trials import Outcome
+from ui.experiment import Experiment
+from ui.sidebar.knobs import knob_widget
+from ui.text import say
+
+STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_ROW_PIXELS, _CHART_MARGINS = 44, 72
+
+
+def toolbar(task: Task) -> None:
+    algorithms, absent = algorithms_for(task), contenders.absent(task)
+    is_full = len(contenders.listed(task)) >= contenders.MOST
+    st.selectbox(
+        "Add an algorithm",
+        list(algorithms),
+        index=None,
+        format_func=lambda name: algorithms[name].label,
+        placeholder="The list is full" if is_full else "Add an algorithm",
+        label_visibility="collapsed",
+        disabled=is_full,
+        width=220,
+        **state.bind("compare_add", None, lambda name: contenders.add(task, name)),
+    )
+    st.button(
+        "Add all",
+        key="compare_add_all",
+        disabled=is_full or not absent,
+        on_click=lambda: contenders.add(task, *absent),
+    )
+    st.button(
+        "Reset",
+        key="compare_reset",
+        disabled=contenders.listed(task) == contenders.USUAL[task],
+        on_click=lambda: contenders.keep(task, contenders.USUAL[task]),
+    )
+
+
+def table(experiment: Experiment, entrants: list[Entrant], outcomes: list[Outcome]) -> None:
+    train, seed = experiment.train, experiment.plan.settings.seed
+    floor = experiment.cached(
+        ("baseline trial", experiment.keys.rows), lambda: baseline_trial(train, seed)
+    )
+    label = score_label(train.schema)
+    trials = [outcome if isinstance(outcome, Trial) else None for outcome in outcomes]
+    done = [trial for trial in trials if trial]
+    standing = Standing.of(done) if done else None
+    left, right = st.columns([3, 1])
+    with left, st.container(key="compare_table"):
+        _line("head", "", "Contender", "", _cells(label, "", "Leaves", "Fit time"))
+        for entrant, outcome in zip(entrants, outcomes, strict=True):
+            _row(entrant, outcome, standing, label)
+        guess = "Always the commonest class" if train.schema.classes else "Always the mean"
+        mark = "as good as the best" if standing and standing.is_close(floor) else ""
+        _line("plain", "", "Baseline", guess, _cells(_score(floor, label), mark, "", ""))
+    if done:
+        lines = {each.letter: trial for each, trial in zip(entrants, trials, strict=True)}
+        shown = tuple(each.key if lines[each.letter] else None for each in entrants)
+        height = _ROW_PIXELS * len(lines) + _CHART_MARGINS
+        with right:
+            chart(experiment, "folds", shown, lambda: folds_figure(lines, label), height)
+    say(
+        f"Means of the same {len(floor.scores)} folds of the {counted(len(train), 'training row')}"
+        ", ± standard error. Too close to call: within one standard error of the best (shaded).",
+        "caption",
+    )
+
+
+def _row(entrant: Entrant, outcome: Outcome, standing: Standing | None, label: str) -> None:
+    kind, settings = "plain", entrant.settings
+    if isinstance(outcome, Trial) and standing:
+        mark = "≈ too close to call" if standing.is_close(outcome) else ""
+        if standing.is_best(outcome):
+            kind, mark = "best", "★ best"
+        leaves = f"{outcome.leaves.mean():,.1f}".removesuffix(".0")
+        cells = _cells(_score(outcome, label), mark, leaves, _duration(outcome.seconds.mean()))
+    else:
+        cells = f'<span class="why">{escape_xml(str(outcome or "Waiting for Start."))}</span>'
+    settings = settings if entrant.place else f"From the sidebar. {settings}"
+    with st.container(horizontal=True, vertical_alignment="center", gap=None, wrap=False):
+        _line(kind, entrant.letter, entrant.plan.algorithm.label, settings, cells, entrant.place)
+        if entrant.place:
+            _controls(entrant)
+
+
+def _controls(entrant: Entrant) -> None:
+    plan, place = entrant.plan, entrant.place
+    knobs = st.popover("Edit", key=f"compare_edit_{place}", type="tertiary", on_change="rerun")
+    if knobs.open:
+        with knobs:
+            say(plan.algorithm.help, "caption", lead=f"{entrant.name}.")
+            turn = partial(contenders.turn, plan.task, place)
+            for knob in plan.learner.active_knobs().values():
+                if knob.name != "random_state":  # the experiment's seed
+                    knob_widget(plan, knob, f"compare_{place}", turn)
+    st.button(
+        "✕",
+        key=f"compare_remove_{place}",
+        type="tertiary",
+        help=f"Remove {entrant.letter}",
+        on_click=lambda: contenders.remove(plan.task, place),
+    )
+
+
+def _line(kind: str, letter: str, name: str, detail: str, cells: str, place: int = 0) -> None:
+    """A line with no controls leaves their room empty, so that the columns line up."""
+    st.html(
+        f'<div class="dt-line {kind}{"" if place else " padded"}"><b class="letter">{letter}</b> '
+        f'<span class="who"><b>{escape_xml(name)}</b> <small>{escape_xml(detail)}</small></span> '
+        f"{cells}</div>"
+    )
+
+
+def _cells(score: str, mark: str, leaves: str, time: str) -> str:
+    cells = {"score": score, "mark": mark, "leaves": leaves, "time": time}
+    return " ".join(f'<span class="{name}">{text}</span>' for name, text in cells.items())
+
+
+def _score(trial: Trial, label: str) -> str:
+    form = score_format(label)
+    return f"<b>{trial.mean:z{form}}</b> <small>± {trial.standard_error:{form}}</small>"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:,.1f} s" if seconds >= 1 else f"{max(seconds * 1000, 1):.0f} ms"
