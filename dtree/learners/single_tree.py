@@ -196,7 +196,6 @@ class TreeEstimator(Estimator):
         knobs, classifies = super().knobs(), cls.task == "classification"
         general = [p for p in PRUNERS.values() if p.is_general]
         usable = [p for p in general if classifies or not p.classification_only]
-        usable = [pruner for pruner in usable if pruner.for_any_learner]
         pruners: dict[str | None, str] = {None: "None", **{p.name: p.label for p in usable}}
         criteria = {name: CRITERIA[name].label for name in cls.criteria()}
         choices: dict[str, dict[Any, str]] = {"criterion": criteria, "pruning": pruners}

@@ -10,5 +10,12 @@ from dtree.prune.validation import VALIDATION
 
 PRUNERS: dict[str, Pruner] = {
     pruner.name: pruner
-    for pruner in (COST_COMPLEXITY, REDUCED_ERROR, PESSIMISTIC, VALIDATION, *MDL_PRUNERS)
+    for pruner in (
+        COST_COMPLEXITY,
+        REDUCED_ERROR,
+        PESSIMISTIC,
+        VALIDATION,
+        HELD_OUT_ALPHA,
+        *MDL_PRUNERS,
+    )
 }

@@ -44,5 +44,5 @@ HELD_OUT_ALPHA = Pruner(
     Reason.COST_COMPLEXITY,
     knobs=("validation_fraction",),
     needs_validation=True,
-    for_any_learner=False,
+    is_general=False,
 )

@@ -64,4 +64,4 @@ class NearestMean(Question):
         names = [schema.class_labels[p.position] for p in self.prototypes if p.branch == branch]
         if len(names) > _NAMED + 1:
             names[_NAMED:] = [f"{len(names) - _NAMED:,} more"]
-        return "is " + " or ".join(names)
+        return "is " + " or ".join(names) + " or blank" * (branch == self.blank)

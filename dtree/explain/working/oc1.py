@@ -106,8 +106,7 @@ class OC1Explainer(Explainer):
         assert contest.upright
         rivals = {"One column": contest.upright, "Hyperplane": contest.slanted}
         rows = [
-            [kind, self._test(rival), self.figure(self._division(rival.question).remaining)]
-            + [self.figure(rival.score)]
+            [kind, self._test(rival), self._gini_left(rival), self.figure(rival.score)]
             for kind, rival in rivals.items()
             if rival
         ]
@@ -140,6 +139,9 @@ class OC1Explainer(Explainer):
             needed = 2 * contest.n_columns
             return f"A slanted cut in {contest.n_columns} columns needs more than {needed} rows."
         return "It parts the classes perfectly, so no slanted cut could do better."
+
+    def _gini_left(self, choice: Choice) -> str:
+        return self.figure(self._division(choice.question).remaining)
 
     def _test(self, choice: Choice) -> str:
         return choice.question.condition(0).describe(self.schema)

@@ -32,7 +32,8 @@ class Climber:
         steps = np.divide(-values, rates, out=np.full(values.shape, np.inf), where=moves)
         at_first = self.classes @ np.where(moves, rates > 0, values < 0).T
         order, each = steps.argsort(axis=1), np.arange(len(planes))
-        steps, leaving = steps[each[:, None], order], (np.sign(rates) * moves)[each[:, None], order]
+        steps = np.take_along_axis(steps, order, axis=1)
+        leaving = np.take_along_axis(np.sign(rates) * moves, order, axis=1)
         left = at_first[..., None] - (self.classes.take(order, axis=1) * leaving).cumsum(axis=2)
         low, high = steps[:, :-1], steps[:, 1:]
         is_gap = (high > low + _APART) & (high < np.inf)

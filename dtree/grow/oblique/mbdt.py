@@ -11,6 +11,7 @@ from dtree.grow.node_by_node import Choice, NodeByNode
 from dtree.grow.rules import Rules
 from dtree.table.examples import Examples
 from dtree.tree.nearest_mean import NearestMean, Prototype
+from dtree.tree.questions import HEAVIEST
 from dtree.tree.reasons import Reason
 
 MAX_EXHAUSTIVE = 10  # columns; of more, a subset is built up one column at a time
@@ -55,8 +56,7 @@ class MBDTSearch(NodeByNode):
         if not (trials := means.trials()):
             return Reason.NO_SPLIT
         question = means.question(trials[0])
-        taken = question.branches(node.data.X[node.entries.rows])
-        if len(np.unique(taken[taken >= 0])) < 2:
+        if np.ptp(question.branches(node.data.X[node.entries.rows])) == 0:
             return Reason.NO_GAIN
         return Choice(question, 1 - trials[0].wrong)
 
@@ -67,6 +67,7 @@ class Means:
     def __init__(self, search: MBDTSearch, node: Level) -> None:
         self.search, self.weights = search, node.entries.each_weight()
         self.classes, self.y = np.unique(node.y, return_inverse=True)
+        self.commonest = np.bincount(self.y, self.weights).argmax()  # rows with a blank follow it
         X = node.data.X[node.entries.rows] / search.scale
         self.varying = np.flatnonzero(np.fmin.reduce(X) < np.fmax.reduce(X)).tolist()
         self.centre, self.is_blank = _mean(X, self.weights), np.isnan(X).T
@@ -113,7 +114,8 @@ class Means:
         offsets = offsets - slopes @ self.centre[columns]
         slopes = map(tuple, (slopes / self.search.scale[columns]).tolist())
         parts = self.classes.tolist(), trial.branch.tolist(), slopes, offsets.tolist()
-        return NearestMean(columns[0], trial.columns, tuple(map(Prototype, *parts)))
+        blank = int(trial.branch[self.commonest]) if self.is_blank[columns].any() else HEAVIEST
+        return NearestMean(columns[0], trial.columns, tuple(map(Prototype, *parts)), blank)
 
     def _nearness(self, columns: Ints) -> tuple[Floats, Floats]:
         """Slopes (subsets, classes, columns) and offsets (subsets, classes): see `Prototype`."""
@@ -125,14 +127,13 @@ class Means:
         (slopes, offsets), n, k = self._nearness(columns), len(columns), len(self.classes)
         nearness = slopes @ self.points[columns] + offsets[..., None]
         nearest = (nearness >= nearness.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-        # A row with a blank will follow the crowd.
-        nearest[self.is_blank[columns].any(axis=1)] = np.bincount(self.y, self.weights).argmax()
+        nearest[self.is_blank[columns].any(axis=1)] = self.commonest
         cell = (np.arange(n)[:, None] * k + self.y) * k + nearest
         confusion = np.bincount(cell.ravel(), np.tile(self.weights, n), n * k * k).reshape(n, k, k)
 
         linked, group = self.links(confusion), np.tile(np.arange(k), (n, 1))
-        while (lower := np.where(linked, group[:, None, :], k).min(axis=2) < group).any():
-            group[lower] = np.where(linked, group[:, None, :], k).min(axis=2)[lower]
+        while ((lowest := np.where(linked, group[:, None, :], k).min(axis=2)) < group).any():
+            group = np.minimum(group, lowest)
         n_groups = (group == np.arange(k)).sum(axis=1)
         branch = np.where(n_groups[:, None] > 1, group, np.arange(k))
         wrong = (confusion * (branch[:, :, None] != branch[:, None, :])).sum(axis=(1, 2))

@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from dtree.arrays import Array
+from dtree.arrays import Array, Bools, Floats
 from dtree.explain.axis import Axis
-from dtree.explain.grid import Grid
+from dtree.explain.grid import FINE_STEPS, STEPS, Grid
 from dtree.explain.plane import Plane
 from dtree.explain.regions import has_boxes, leaf_regions, node_boxes
 from dtree.learners.single_tree import TreeEstimator
@@ -22,28 +22,47 @@ _LINE = 26  # a legend's height, in pixels
 _LETTERS_PER_LINE = 56
 
 
-def boundary_figure(tree: Tree, plane: Plane, selected: int = 0) -> go.Figure:
+def boundary_figure(tree: Tree, plane: Plane, selected: int | None = 0) -> go.Figure:
     """The tree's exact regions, or its step function, with the node `selected` outlined."""
     regions = leaf_regions(tree, plane)
     traces = prediction_traces(regions.boxes, tree.prediction[regions.nodes], plane)
-    outline = outline_trace(node_boxes(tree[selected], plane), bool(regions.reached[selected]))
-    traces.append(outline | {"legendrank": 2000})
+    if selected is not None:
+        outline = outline_trace(node_boxes(tree[selected], plane), bool(regions.reached[selected]))
+        traces.append(outline | {"legendrank": 2000})
     traces += point_traces(plane, route.predictions(tree, plane.points.X))
     return style.figure(traces, **plane_layout(plane))
 
 
-def model_figure(model: TreeEstimator, plane: Plane, selected: int = 0) -> go.Figure:
+def model_figure(model: TreeEstimator, plane: Plane, selected: int | None = 0) -> go.Figure:
     """Any model's boundary: exact where its regions are boxes, else on a fine grid."""
     tree = model.tree
     if model.answers_by_leaf and has_boxes(tree):
         return boundary_figure(tree, plane, selected)
-    grid = Grid.of(plane)
-    traces = grid_traces(grid, model.predictions(grid.X), plane)
-    inside = np.zeros(len(grid.X), dtype=bool)
-    inside[route.entries_at(tree, Examples(plane.schema, grid.X, inside), selected).rows] = True
-    traces.append(outline_trace(grid.outline(inside), bool(inside.any())) | {"legendrank": 2000})
+    traces = sampled_traces(model, plane)
+    if selected is not None:
+        traces.append(_sampled_outline(tree, plane, selected) | {"legendrank": 2000})
     traces += point_traces(plane, model.predictions(plane.points.X))
     return style.figure(traces, **plane_layout(plane))
+
+
+def _sampled_outline(tree: Tree, plane: Plane, node: int) -> Spec:
+    def reaches(X: Floats) -> Bools:
+        marks = np.zeros(len(X), dtype=bool)
+        marks[route.entries_at(tree, Examples(plane.schema, X, marks), node).rows] = True
+        return marks
+
+    grid = Grid.of(plane, FINE_STEPS)
+    inside = grid.sample(reaches)
+    return outline_trace(grid.outline(inside), bool(inside.any()))
+
+
+def sampled_traces(model: TreeEstimator, plane: Plane) -> list[Spec]:
+    """Borders between classes are drawn to the pixel. Shades of a number need less."""
+    grid = Grid.of(plane, FINE_STEPS if plane.schema.classes else STEPS)
+    predicted = (
+        grid.sample(model.predictions) if plane.schema.classes else model.predictions(grid.X)
+    )
+    return grid_traces(grid, predicted, plane)
 
 
 def grid_traces(grid: Grid, predicted: Array, plane: Plane) -> list[Spec]:
