@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,15 @@ from dtree.cli import knobs, output, tables
 from dtree.errors import DataError
 from dtree.evaluate.holdout import split_table
 from dtree.export.files import write_file
-from dtree.export.kinds import is_plain_tree, tree_of
+from dtree.export.kinds import tree_of
 from dtree.export.picture import PICTURE_FORMATS, export_picture
 from dtree.export.python import export_python
 from dtree.export.saved import save
 from dtree.export.sql import export_sql
 from dtree.export.text import export_rules, export_text
 from dtree.learners.estimator import Estimator
+from dtree.learners.forest import Forest
+from dtree.learners.single_tree import TreeEstimator
 from dtree.plots.text import counted, one_line
 
 USAGE = "FILE"
@@ -31,6 +34,7 @@ _TEXTS: dict[str, Callable[[Estimator], str]] = {
     "py": export_python,
     "sql": export_sql,
 }
+_MOST_IMPORTANCES = 10
 _ENDINGS = ", ".join(f".{ending}" for ending in (*PICTURE_FORMATS, *_TEXTS))
 
 
@@ -41,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", "--random-state", type=int, default=0, help="fixes all chance (default: 0)")
     add("--save", metavar="PATH", help="save the model as JSON, for dtree predict")
     add("--output", metavar="PATH", help=f"also export the tree, by the name's ending: {_ENDINGS}")
+    add("--member", type=int, metavar="N", help="of a forest, the tree to print and export, from 1")
     add("--json", action="store_true", help="print the result as JSON")
     tables.add_columns(parser)
     knobs.add_learner(parser)
@@ -54,7 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
     X_train, X_test, y_train, y_test = split_table(
         table.frame, table.target, table.features, table.task, arguments.test_share, arguments.seed
     )
+    _check_member(arguments, model)
     model.fit(X_train, y_train)
+    one: TreeEstimator = model
+    if isinstance(model, Forest) and arguments.member:
+        one = model.estimators_[arguments.member - 1]
     result: dict[str, Any] = {
         "model": repr(model),
         "task": table.task,
@@ -63,10 +72,14 @@ def run(arguments: argparse.Namespace) -> int:
         "measure": "accuracy" if table.task == "classification" else "R2",
     }
     lines = [one_line(f"{model!r} predicts {table.target}")]
-    if is_plain_tree(type(model)):
-        tree, text = tree_of(model, "Text"), export_text(model)
-        result |= {"leaves": tree.n_leaves, "depth": tree.max_depth, "tree": text}
-        lines += ["", text, f"Leaves: {tree.n_leaves:,}", f"Depth: {tree.max_depth:,}"]
+    if not isinstance(one, Forest):
+        with suppress(DataError):  # a model that text cannot express still has its scores
+            result["tree"] = export_text(one)
+            lines += ["" if one is model else f"\nTree {arguments.member} alone:", result["tree"]]
+    if isinstance(model, Forest):
+        lines += _about_forest(model, result)
+    result |= {"leaves": model.get_n_leaves(), "depth": model.get_depth()}
+    lines += [f"Leaves: {result['leaves']:,}", f"Depth: {result['depth']:,}"]
     for part, X, y in (("train", X_train, y_train), ("test", X_test, y_test)):
         score = model.score(X, y) if len(y) else float("nan")
         result |= {f"{part}_rows": len(y), f"{part}_score": score if isfinite(score) else None}
@@ -76,10 +89,35 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save:
         save(model, arguments.save)
     if arguments.output:
-        write_file(arguments.output, _export(model, _ending(arguments.output)))
+        write_file(arguments.output, _export(one, _ending(arguments.output)))
     output.say(table.notes)
     output.emit(output.as_json(result) if arguments.json else "\n".join(lines) + "\n")
     return 0
+
+
+def _about_forest(forest: Forest, result: dict[str, Any]) -> list[str]:
+    """The lines to print. The same facts are added to `result`."""
+    shares = dict(zip(forest.schema.names, forest.feature_importances_.tolist(), strict=True))
+    result |= {"trees": forest.n_estimators, "importances": shares}
+    top = sorted(shares, key=lambda name: -shares[name])[:_MOST_IMPORTANCES]
+    lines = ["", "Most important features:", *(f"{shares[n]:7.1%}  {one_line(n)}" for n in top), ""]
+    lines.append(f"Trees: {forest.n_estimators:,}, all counted below (--member N prints one)")
+    if forest.oob_score and isfinite(score := forest.oob_score_):
+        result["oob_score"], form = score, ".1%" if forest.schema.classes else ".3f"
+        lines.append(f"Out-of-bag {result['measure']}: {score:{form}}")
+    return lines
+
+
+def _check_member(arguments: argparse.Namespace, model: TreeEstimator) -> None:
+    """Before the fit, so that a refusal costs no wait."""
+    if not isinstance(model, Forest):
+        if arguments.member is not None:
+            raise DataError("--member picks one tree of a forest, and this model is one tree.")
+    elif arguments.member is None:
+        if arguments.output:
+            tree_of(model, _ending(arguments.output).upper())
+    elif not 1 <= arguments.member <= model.n_estimators:
+        raise DataError(f"--member must be from 1 to {model.n_estimators:,}.")
 
 
 def _check(arguments: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from dtree.errors import DataError
 from dtree.export import fields
 from dtree.learners.estimator import Estimator
+from dtree.learners.forest import Forest
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.schema import Schema
 from dtree.tree.questions import Categories, Question, Threshold
@@ -119,6 +120,12 @@ def is_plain_tree(estimator: type[Estimator]) -> bool:
 
 
 def tree_of(model: Estimator, export: str) -> Tree:
+    if isinstance(model, Forest):
+        raise DataError(
+            f"{export} export shows one tree, and this forest has {model.n_estimators:,} trees. "
+            "Export one of them (model.estimators_[0] in Python, --member 1 with dtree fit), "
+            "or save the whole forest as a JSON model."
+        )
     if not (isinstance(model, TreeEstimator) and is_plain_tree(type(model))):
         raise DataError(
             f"{export} export needs one tree with one answer at each leaf, "

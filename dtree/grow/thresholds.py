@@ -52,7 +52,7 @@ class Thresholds:
 
     def fill(self, splits: Splits, nodes: Ints, features: Ints) -> None:
         slots = np.zeros((1, len(self._nodes)), dtype=np.int64)
-        slots[0, nodes] = self.features.searchsorted(features)
+        slots[0, nodes] = self._slots(nodes, features)
         lanes, positions = (found[0, nodes] for found in self._cuts(slots))
         low, high = (self._value(lanes, positions + step) for step in (0, 1))
         splits.n_branches[nodes] = 2
@@ -93,6 +93,10 @@ class Thresholds:
     def between(self, feature: int, low: Floats, high: Floats) -> list[float]:
         """The thresholds that the tree would use for these cuts of one feature."""
         return self._thresholds(np.full(len(low), feature), low, high)
+
+    def _slots(self, nodes: Ints, features: Ints) -> Ints:
+        """The first lane of each node's given feature."""
+        return self.features.searchsorted(features)
 
     def _search(self, block: Block, locate: bool) -> tuple[Floats, Ints | None]:
         """Each node's best gain in each lane and, if asked, the first cut that ties with it."""

@@ -10,7 +10,10 @@ from joblib import Parallel, cpu_count, delayed
 
 from dtree.arrays import Array, Floats, Ints, divide
 from dtree.errors import DataError
-from dtree.grow.grower import Progress
+from dtree.grow.columns import Ranks
+from dtree.grow.drawn import quickened, table_ranks
+from dtree.grow.grower import Progress, grow
+from dtree.grow.limits import Limits
 from dtree.grow.search import Search
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.learners.estimator import Estimator, Regressor, fixed
@@ -117,14 +120,14 @@ class Forest(TreeEstimator):
     def grow(
         self, data: Examples, max_depth: int | None = None, progress: Progress | None = None
     ) -> GrownForest:
-        """`progress` is called after each member, with level 0 and the share of them done."""
+        """`progress` is called after each member, with the number and the share done."""
         self.check_params()
         self.check_size(len(data))
         seed, members = self._seed(), []
         for member in self._grow_members(data, seed, max_depth):
             members.append(member)
             if progress:
-                progress(0, len(members) / self.n_estimators)
+                progress(len(members), len(members) / self.n_estimators)
         return GrownForest.of(tuple(members), data, seed)
 
     def fit_grown(self, grown: Grown) -> Self:
@@ -220,16 +223,29 @@ class Forest(TreeEstimator):
             return self.new_member(seed, index), self.sample(data, seed, index)
 
         jobs = min(self.n_jobs or 1, cpu_count())
+        ranks = table_ranks(data) if self.max_features else None
         grown = Parallel(jobs, return_as="generator")(
-            delayed(_grow_member)(*member_and_rows(index), max_depth)
+            delayed(_grow_member)(*member_and_rows(index), max_depth, ranks)
             for index in range(self.n_estimators)
         )
         return (_sharing(data, member) for member in grown)
 
 
-def _grow_member(member: TreeEstimator, rows: Examples, max_depth: int | None) -> Grown:
+def _grow_member(
+    member: TreeEstimator, rows: Examples, max_depth: int | None, ranks: Ranks | None
+) -> Grown:
     """Without the table, which another process would otherwise send back with every tree."""
-    return _sharing(rows.take(np.arange(0)), member.grow(rows, max_depth))
+    seed = member._seed()
+    growing, validation = member.divide_rows(rows, seed)
+    search = member.search(growing, seed)
+    if (
+        type(member).grow is TreeEstimator.grow
+        and (quick := quickened(search, ranks)) is not search
+    ):
+        grown = Grown(grow(growing, quick, Limits(max_depth)), growing, validation, seed)
+    else:
+        grown = member.grow(rows, max_depth)
+    return _sharing(rows.take(np.arange(0)), grown)
 
 
 def _sharing(data: Examples, grown: Grown) -> Grown:

@@ -1,0 +1,120 @@
+"""A faster search for when each node draws only a few of the features, as in a forest.
+
+Keeping every column in order costs more than sorting just the drawn ones afresh at each level.
+It finds the very splits that `Search` does.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from dtree.arrays import Floats, Ints
+from dtree.grow.columns import Ranks, SortedColumns
+from dtree.grow.level import Level
+from dtree.grow.search import Search
+from dtree.grow.thresholds import Thresholds
+from dtree.table.examples import Examples
+from dtree.tree.reasons import Reason
+from dtree.tree.route import Entries
+from dtree.tree.splits import Splits
+
+_MOST_ROWS = 2**21  # a node, a rank and an entry must fit in one 63-bit key
+
+
+@dataclass(frozen=True, eq=False)
+class _Unsorted(SortedColumns):
+    def descend(self, source: Ints, branch: Ints) -> Self:
+        return self
+
+
+def table_ranks(data: Examples) -> Ranks | None:
+    """(features, rows): each value's place among its column's, if the table suits this search."""
+    if data.schema.nominal or len(data) >= _MOST_ROWS or np.isnan(data.X).any():
+        return None
+    return np.array([np.unique(x, return_inverse=True)[1] for x in data.X.T], dtype=np.int32)
+
+
+def quickened(search: Search, ranks: Ranks | None) -> Search:
+    """A DrawnSearch in place of this one, where it gives the same tree sooner."""
+    rules = search.rules
+    if ranks is None or type(search) is not Search or rules.random_cuts or rules.criterion.rescores:
+        return search
+    return (
+        DrawnSearch(search, ranks) if 2 * (rules.max_features or np.inf) <= len(ranks) else search
+    )
+
+
+class DrawnSearch(Search):
+    """For growing only: it never scores the features that a node did not draw."""
+
+    def __init__(self, full: Search, ranks: Ranks) -> None:
+        super().__init__(full.rules)
+        self._full, self._ranks = full, ranks
+        self._has_ties = bool((ranks.max(axis=1) < ranks.shape[1] - 1).any())
+
+    def sort(self, data: Examples, entries: Entries) -> SortedColumns:
+        no_lanes, no_flags = np.zeros(0, dtype=np.int64), np.zeros(0, dtype=bool)
+        return _Unsorted(no_lanes, no_lanes, no_flags, no_flags, no_lanes, None)
+
+    def choose(self, level: Level) -> tuple[Splits, Ints]:
+        wanted, every = self.rules.max_features, np.arange(len(self._ranks))[:, None]
+        assert wanted
+        draws = level.draws(self.rules.seed, every)
+        drawn = np.sort(draws.argpartition(wanted - 1, axis=0)[:wanted], axis=0)
+        finder = _DrawnThresholds(self._sorted(level, drawn), self, drawn)
+        gain = np.where(
+            np.isfinite(finder.gains) & (finder.gains <= level.tolerance), 0, finder.gains
+        )
+        lane, reason = self._pick(level, gain, level.tolerance)
+        stuck = np.isinf(gain).all(axis=0)
+        reason[stuck] = Reason.NO_SPLIT
+        splits = Splits.leaves(len(lane))
+        if len(nodes := (reason == Reason.BEST_SPLIT).nonzero()[0]):
+            finder.fill(splits, nodes, drawn[lane[nodes], nodes])
+            splits.gain[nodes] = splits.score[nodes] = gain[lane[nodes], nodes]
+        # Where no drawn feature has a split, the node draws on, as the full search knows how.
+        if (stuck := stuck & (level.sizes >= 2 * self.rules.min_rows)).any():
+            nodes = stuck.nonzero()[0]
+            entries = level.entries.at(stuck)
+            entries = entries._replace(nodes=nodes.searchsorted(entries.nodes))
+            part = Level(
+                level.data, entries, level.stats.take(nodes), level.columns, level.keys[nodes]
+            )
+            found, reason[nodes] = self._full.choose(
+                self._sorted(part, every.repeat(len(nodes), 1))
+            )
+            splits.put(nodes, found)
+        return splits, reason
+
+    def _sorted(self, level: Level, features: Ints) -> Level:
+        """The level with a lane for each row of `features`, which is (lanes, nodes)."""
+        (rows, nodes, _), n_rows = level.entries, self._ranks.shape[1]
+        bits, lanes = n_rows.bit_length(), np.arange(len(features))
+        keys = self._ranks.take(level.spread(features * n_rows) + rows).astype(np.int64)
+        keys <<= bits
+        keys += (nodes << 2 * bits) + np.arange(len(rows))
+        keys.sort(axis=1)
+        order, mask = keys & (2**bits - 1), 2**bits - 1
+        rank = ((keys >> bits) & mask).astype(np.int32) if self._has_ties else None
+        has_ties, has_blanks = np.full(len(lanes), self._has_ties), np.zeros(len(lanes), dtype=bool)
+        return replace(
+            level, columns=SortedColumns(lanes, lanes, has_ties, has_blanks, order, rank)
+        )
+
+
+class _DrawnThresholds(Thresholds):
+    """A lane holds another feature at each node: `drawn` is (lanes, nodes)."""
+
+    def __init__(self, level: Level, search: Search, drawn: Ints) -> None:
+        super().__init__(level, search.rules)
+        self._drawn = drawn
+
+    def _slots(self, nodes: Ints, features: Ints) -> Ints:
+        return np.asarray((self._drawn[:, nodes] == features).argmax(axis=0))
+
+    def _value(self, lanes: Ints, positions: Ints) -> Floats:
+        level = self.level
+        entries = level.columns.order[lanes, positions]
+        features = self._drawn[lanes, level.entries.nodes[entries]]
+        return level.data.X[level.entries.rows[entries], features]
