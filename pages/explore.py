@@ -7,7 +7,7 @@ from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.inspector.thresholds import thresholds
 from ui.inspector.working import working
-from ui.panels import details, summary, tree
+from ui.panels import details, members, summary, tree
 from ui.panels.boundary import boundary
 from ui.panels.export import export
 from ui.panels.picture import importances, picture
@@ -15,19 +15,23 @@ from ui.panels.previews import depth_previews
 
 TREE_HEIGHT = "clamp(380px, 40vh, 640px)"
 
+_ABOUT_ONE_TREE = working, thresholds, details.rows, details.rules
+
 
 def render(experiment: Experiment) -> None:
     summary.headline(experiment)
     summary.scores(experiment)
     summary.data_notes(experiment)
+    members.member_picker(experiment, members.ON_EXPLORE)
+    one = experiment.member
 
     # The depth curve sits beside the tree, so that both are in view while max depth moves.
     drawing, depth = st.columns([69, 31])
     with drawing, plain_errors():
-        picture(experiment, TREE_HEIGHT)
+        picture(one, TREE_HEIGHT)
     gains, plane = st.columns([5, 6], gap="medium")
     with gains, plain_errors():
-        tree.gains(experiment, height=300)
+        tree.gains(one, height=300)
     with plane, plain_errors():
         boundary(experiment, height=330)
     with depth, plain_errors():  # last, as it is the slowest on a large table
@@ -51,7 +55,7 @@ def render(experiment: Experiment) -> None:
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab, plain_errors():
-                panel(experiment)
+                panel(one if panel in _ABOUT_ONE_TREE else experiment)
     with plain_errors():
         depth_previews(experiment, TREE_HEIGHT)
 

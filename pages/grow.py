@@ -9,13 +9,15 @@ from ui.grow.bench import BY_HAND, REPLAY, WORKSHEET, bench_for, mode, set_mode
 from ui.grow.hand import by_hand
 from ui.grow.replay import replay
 from ui.grow.worksheet import worksheet
+from ui.panels.members import member_picker
 from ui.text import say
 
+_ONE_OF_MANY = "Each tree of a forest grows alone, on the rows it drew. All below is this tree's."
 _STYLE = "<style>.st-key-grow_intro { margin-top: 0.5rem; }</style>"  # clear of the top bar
 
 
 def render(experiment: Experiment) -> None:
-    bench = bench_for(experiment)
+    bench = bench_for(experiment.member)
     st.html(_STYLE)
     with st.container(key="grow_intro", horizontal=True, vertical_alignment="center", wrap=False):
         say("Watch the tree grow one split at a time, or build your own.", lead="Grow.")
@@ -28,7 +30,8 @@ def render(experiment: Experiment) -> None:
             **state.bind("grow_mode", mode(), set_mode),
         )
     if mode() == REPLAY:
-        replay(experiment, bench)
+        member_picker(experiment, _ONE_OF_MANY)
+        replay(experiment.member, bench)
     elif mode() == BY_HAND:
         by_hand(experiment, bench)
     else:

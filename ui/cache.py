@@ -47,6 +47,11 @@ class Cache:
             self._store(key, value)
             return value
 
+    def make_room(self, value: T) -> T:
+        """Raise the bound, if need be, to hold this value, a cut copy and what they give."""
+        self.max_bytes = max(self.max_bytes, 3 * sum(_footprint(value).values()))
+        return value
+
     def __contains__(self, key: Hashable) -> bool:
         return key in self._entries
 

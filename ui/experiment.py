@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from dtree.evaluate.sweep import Sweep, depth_sweep
 from dtree.explain.node import Explanation, explain
 from dtree.explain.plane import Plane
 from dtree.grow.grower import Progress
+from dtree.learners.forest import Forest, GrownForest
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
 from dtree.table.new_rows import read_new_rows
@@ -31,6 +32,7 @@ from ui.sources import File
 T = TypeVar("T")
 Part = Literal["train", "test"]
 USUAL_DEPTH = 20  # a tree is grown this deep once, and further only when asked
+MOST_FOREST_ROWS = 10_000_000  # trees times training rows, which is what its memory grows with
 
 
 class UnfitTestFileError(DataError):
@@ -71,11 +73,15 @@ class Experiment:
                     progress(level, max(share, level / depth) if depth else share)
 
             key = "grown", growth, depth
+            if isinstance(learner, Forest):
+                _check_forest_size(learner, split.train)
+                grow_all = partial(learner.grow, split.train, depth, progress)
+                return cache.get(key, lambda: cache.make_room(grow_all()))
             return cache.get(key, lambda: learner.grow(split.train, depth, report))
 
         grown = grow(USUAL_DEPTH)
         wants_more = learner.max_depth is None or learner.max_depth > USUAL_DEPTH
-        if wants_more and grown.tree.max_depth == USUAL_DEPTH:
+        if wants_more and grown.depth == USUAL_DEPTH:
             grown = grow(None)
         any_depth = growth, repr(learner.with_params(max_depth=None))
         keys = Keys(rows, growth, any_depth, (any_depth, learner.max_depth))
@@ -97,6 +103,33 @@ class Experiment:
     @property
     def tree(self) -> Tree:
         return self.model.tree
+
+    @cached_property
+    def forest(self) -> Forest | None:
+        """The model, if it has many trees, with the visitor's choice of them on show."""
+        if not isinstance(self.model, Forest):
+            return None
+        return self.model.showing(min(self.plan.settings.member, len(self.model.estimators_) - 1))
+
+    @property
+    def member(self) -> "Experiment":
+        """The tree on show as an experiment of its own, on the rows that it drew."""
+        return self._member or self
+
+    @cached_property
+    def _member(self) -> "Experiment | None":
+        if (forest := self.forest) is None or not isinstance(self.grown, GrownForest):
+            return None
+        index, keys = forest.shown, self.keys
+        rows = forest.sample(self.train, forest.seed_, index)
+        growth = keys.growth, index
+        return replace(
+            self,
+            keys=Keys(("drawn", growth), growth, (keys.any_depth, index), (keys.model, index)),
+            split=replace(self.split, train=rows),
+            grown=self.grown.members[index],
+            model=forest.estimators_[index],
+        )
 
     @cached_property
     def node(self) -> Node:
@@ -139,7 +172,7 @@ class Experiment:
 
     @property
     def sweep_key(self) -> Hashable:
-        return "sweep", self.keys.any_depth, self.grown.tree.max_depth
+        return "sweep", self.keys.any_depth, self.grown.depth
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -169,15 +202,16 @@ class Experiment:
 
     def plane(self, axes: tuple[int, ...]) -> Plane:
         """The slice through the selected node: other features are typical of that node's rows."""
+        one = self.member
 
         def cut() -> Plane:
             at = None
-            if self.node.id and self.node.n_rows:
-                rows = entries_at(self.tree, self.train, self.node.id).rows
+            if one.node.id and one.node.n_rows:
+                rows = entries_at(one.tree, one.train, one.node.id).rows
                 at = Plane.of(self.train.take(rows), None, axes).held
             return Plane.of(self.train, self.test, axes, at)
 
-        return self.cached(("plane", self.node_key if self.node.id else self.keys.rows, axes), cut)
+        return self.cached(("plane", one.node_key if one.node.id else self.keys.rows, axes), cut)
 
     def table_rows(self, part: Part, positions: Ints) -> pd.DataFrame:
         """Some rows of a part as their table has them, numbered from 1."""
@@ -200,6 +234,14 @@ class Experiment:
             return self.table_rows(part, reached[:limit]), len(reached)
 
         return self.cached(("rows", self.keys.model, self.node.path, part, limit), find)
+
+
+def _check_forest_size(forest: Forest, train: Examples) -> None:
+    if forest.n_estimators > (most := MOST_FOREST_ROWS // len(train)):
+        raise DataError(
+            f"On {len(train):,} training rows the app has room for up to {most:,} trees. "
+            'Lower "Trees" in the sidebar, or grow the forest with dtree fit.'
+        )
 
 
 def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:

@@ -24,6 +24,7 @@ class Settings:
     seed: int = 0
     axes: tuple[str, ...] | None = None  # the features of the boundary chart
     axes_only: bool = False  # train on those alone
+    member: int = 0  # which of a forest's trees is on show
     node: tuple[int, ...] = ()  # the selected node's path
 
     def changed(self, **values: Any) -> "Settings":
@@ -56,7 +57,8 @@ _RESETS = {
     "target": ("task", "features", "axes", "axes_only", "node"),
     "task": ("node",),
     "features": ("node",),
-    "algorithm": ("node",),
+    "algorithm": ("member", "node"),
+    "member": ("node",),
     "test_share": ("node",),
     "label_noise": ("node",),
     "seed": ("node",),

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from dtree.errors import DataError
+from dtree.learners.forest import Forest
 from dtree.paths import APP_DIR
 from ui import state
 from ui.errors import plain_errors
@@ -66,7 +67,8 @@ def show(
         with st.sidebar:
             sidebar(plan)
         slot = st.empty()
-        bar = progress_bar(slot, "Growing the tree: depth {}")
+        many = isinstance(plan.learner, Forest)
+        bar = progress_bar(slot, "Trees grown: {}" if many else "Growing the tree: depth {}")
         try:
             with bar as progress, spinner(plan.source, "Fitting"):
                 experiment = Experiment.run(plan, progress)

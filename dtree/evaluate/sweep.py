@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from dtree.arrays import Floats, Ints
+from dtree.evaluate.forest_depths import leaves_at, predictions_at
 from dtree.evaluate.metrics import assess, baseline
+from dtree.learners.forest import Forest
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
 from dtree.table.schema import Schema
@@ -46,7 +48,7 @@ def depths_up_to(deepest: int) -> list[int]:
 def depth_sweep(
     model: TreeEstimator, grown: Grown, train: Examples, test: Examples | None
 ) -> Sweep:
-    return sweep(model, "max_depth", depths_up_to(grown.tree.max_depth), train, test, grown)
+    return sweep(model, "max_depth", depths_up_to(grown.depth), train, test, grown)
 
 
 def sweep(
@@ -74,6 +76,21 @@ def sweep(
         scores = scores[:, depths]
         added = np.bincount(tree.depth + 1, np.maximum(tree.splits.n_branches - 1, 0))
         leaves = 1 + added.cumsum().astype(np.int64)[depths]
+    elif (
+        knob == "max_depth"
+        and isinstance(model, Forest)
+        and model.new_member(0, 0).cuts_by_depth_alone()
+    ):
+        forest = model.with_params(max_depth=None, oob_score=False)
+        forest.fit_grown(grown or model.grow(train, max(values)))
+        answers = (predictions_at(forest, part.X, list(values)) for part in parts)
+        scores = np.array(
+            [
+                [score_of(part, row) for row in rows]
+                for part, rows in zip(parts, answers, strict=True)
+            ]
+        )
+        leaves = np.array([leaves_at(forest, depth) for depth in values])
     else:
         results = [
             [fitted.get_n_leaves(), *(assess(fitted, part).score for part in parts)]

@@ -17,6 +17,7 @@ class Rule:
     weight: float
     support: float  # the leaf's share of the training weight
     confidence: float | None  # the share of that predicted rightly; None if empty or regression
+    by_model: bool = False  # the prediction is the leaf's own equation
 
     @property
     def premise(self) -> str:
@@ -27,7 +28,10 @@ class Rule:
         if self.confidence is not None:
             figures += f", confidence {self.confidence:.1%}"
         start = f"IF {self.premise} THEN" if self.conditions else "ALWAYS"
-        return f"{start} {self.schema.target} = {self.prediction} ({figures})"
+        outcome = self.prediction
+        if not self.by_model:
+            outcome = f"{self.schema.target} = {outcome}"
+        return f"{start} {outcome} ({figures})"
 
 
 def leaf_rules(tree: Tree) -> list[Rule]:
@@ -48,15 +52,16 @@ def leaf_rules(tree: Tree) -> list[Rule]:
 def _rule(leaf: Node, conditions: list[Condition]) -> Rule:
     tree = leaf.tree
     confidence = None
-    if tree.schema.classes and leaf.weight > 0:
+    if tree.schema.classes and leaf.weight > 0 and not leaf.model:
         confidence = float(leaf.counts[tree.prediction[leaf.id]] / leaf.weight)
     return Rule(
         schema=tree.schema,
         node=leaf.id,
         conditions=tuple(conditions),
-        prediction=leaf.label,
+        prediction=leaf.model.describe(tree.schema) if leaf.model else leaf.label,
         n_rows=leaf.n_rows,
         weight=leaf.weight,
         support=leaf.weight / tree[0].weight,
         confidence=confidence,
+        by_model=leaf.model is not None,
     )

@@ -39,9 +39,10 @@ def boundary(experiment: Experiment, height: int) -> None:
             )
     if len(plan.features) > 1:
         axis_pickers(experiment, names)
-    node = experiment.node.id
-    key = keys.model, axes, node
-    chart(experiment, "boundary", key, lambda: model_figure(experiment.model, plane, node), height)
+    one, model = experiment.member, experiment.forest or experiment.model
+    node = one.node.id
+    key = one.keys.model if node else keys.model, axes, node
+    chart(experiment, "boundary", key, lambda: model_figure(model, plane, node), height)
     if caption := plane.caption():
         say(caption, "caption")
 

@@ -16,6 +16,7 @@ from dtree.export.saved import dumps
 from dtree.export.sql import export_sql
 from dtree.export.text import export_dict, export_rules, export_text
 from dtree.learners.estimator import Estimator
+from dtree.learners.forest import Forest
 from dtree.plots.fold import NODE_LIMIT
 from ui.errors import plain_errors
 from ui.experiment import Experiment
@@ -92,6 +93,18 @@ FORMATS = {
 
 def export(experiment: Experiment) -> None:
     """The Export tab: the model's formats, and the script that grows it again."""
+    if forest := experiment.forest:
+        say(
+            f"A forest of {forest.n_estimators:,} trees has no single picture, list of rules or "
+            "piece of code. Take it away whole as a model or a script, or take one of its trees.",
+            "note",
+        )
+        if st.toggle(f"Export tree {forest.shown + 1:,} alone", key="export_member"):
+            one = experiment.member
+            export_panel(
+                one.model, lambda name, build: one.cached((name, one.keys.model), build), key="one"
+            )
+            return
     source, companion = experiment.plan.source, None
     purpose = "A few lines of Python that grow this very tree again with the dtree package."
     if source.is_edited:
@@ -119,8 +132,9 @@ def export_panel(
     key: str = "export",
 ) -> None:
     """Only the chosen format is built. `cached(name, build)` must be tied to this model."""
-    formats = {**FORMATS, **(extra or {})}
-    name = st.radio("Take this tree away as", list(formats), key=f"{key}_format", horizontal=True)
+    own = {"JSON model": FORMATS["JSON model"]} if isinstance(model, Forest) else FORMATS
+    formats = {**own, **(extra or {})}
+    name = st.radio("Take it away as", list(formats), key=f"{key}_format", horizontal=True)
     chosen = formats[name]
     say(chosen.purpose, lead=f"{name}.")
     with plain_errors():

@@ -53,6 +53,8 @@ def importances(experiment: Experiment) -> None:
         "A feature's importance is its share of all the impurity that the tree's splits remove "
         "from the training rows, each split counted by the rows that reach it."
     )
+    if experiment.forest:
+        say("These are the whole forest's: the mean of its trees' shares.", "note")
     height = 70 + 34 * min(len(names), MAX_BARS)
     key = experiment.keys.model
     chart(experiment, "importances", key, lambda: importances_figure(names, shares), height)
@@ -100,6 +102,8 @@ def _how_to_read(experiment: Experiment, view: View) -> str:
     sentences = []
     if view.overfit:
         sentences.append(overfit.key(view.overfit))
+    if experiment.tree.leaf_models and (view.overfit or view.test):
+        sentences.append("Right and wrong here go by each node's plain answer, not by its model.")
     if view.test:
         sentences.append("The counts are the test rows'; the predictions were learnt in training.")
     if view.charted is not None:

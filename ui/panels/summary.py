@@ -57,6 +57,14 @@ def scores(experiment: Experiment) -> None:
             format_number(experiment.baseline.rmse),
             help=f"The {on} RMSE of always answering the training mean. A tree must miss by less.",
         )
+    if forest := experiment.forest:
+        if forest.oob_score:
+            judged = "Each training row, judged by only the trees that never drew it."
+            row.metric(f"Out-of-bag {name}", f"{forest.oob_score_:z{form}}", help=judged)
+        row.metric("Trees", f"{forest.n_estimators:,}", help="Their answers are averaged.")
+        row.metric("Leaves in all", f"{forest.get_n_leaves():,}", help="Of all the trees together.")
+        row.metric("Depth", str(forest.get_depth()), help="Of the deepest tree.")
+        return
     tree = experiment.tree
     row.metric("Leaves", f"{tree.n_leaves:,}", help="The tree's end points: one rule each.")
     row.metric("Depth", str(tree.max_depth), help="The most questions that any row is asked.")

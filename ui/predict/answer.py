@@ -1,12 +1,15 @@
 """The answer for the form's row, how the tree came to it, and what would change it."""
 
+from collections import Counter
 from functools import partial
 
 import streamlit as st
 
-from dtree.arrays import TIE
+from dtree.arrays import TIE, Array
 from dtree.explain.counterfactual import Goal, is_probed, smallest_change
 from dtree.explain.path import Ending, How, Trace, trace
+from dtree.explain.votes import vote
+from dtree.learners.forest import Forest
 from dtree.plots.palette import ACCENT, class_colour, class_glyph
 from dtree.plots.probabilities import MAX_BARS, probabilities_figure
 from dtree.plots.text import (
@@ -18,6 +21,7 @@ from dtree.plots.text import (
     format_weight,
 )
 from dtree.table.schema import Schema
+from dtree.tree.tree import Tree
 from ui.predict import draft as drafts
 from ui.predict.draft import Draft
 from ui.predict.models import Predictor
@@ -52,6 +56,8 @@ def answer(predictor: Predictor, draft: Draft) -> None:
         f"<strong><i>{glyph}</i>{escape_xml(_text(schema, prediction))}</strong></div>"
     )
     true_answer(predictor, draft, prediction)
+    if isinstance(model, Forest):
+        _vote(model, _votes(predictor, model, draft))
     if schema.classes:
         probabilities = model.outputs(X)[0]
         if (probabilities >= probabilities.max() - TIE).sum() > 1:
@@ -62,6 +68,32 @@ def answer(predictor: Predictor, draft: Draft) -> None:
             height=26 * min(len(schema.classes), MAX_BARS) + 4,
             config={"displayModeBar": False},
         )
+
+
+def _votes(predictor: Predictor, forest: Forest, draft: Draft) -> Array:
+    return predictor.cached(("vote", draft.row.tobytes()), lambda: vote(forest, draft.row))
+
+
+def _vote(forest: Forest, votes: Array) -> None:
+    lead, labels = f"The vote of {counted(len(votes), 'tree')}:", forest.schema.class_labels
+    if not labels:
+        low, high = format_number(votes.min()), format_number(votes.max())
+        say(f"they say from {low} to {high}, and the answer is their mean.", lead=lead)
+        return
+    tally = Counter(votes.tolist()).most_common(MAX_BARS)
+    say(", ".join(f"{count:,} for {labels[k]}" for k, count in tally) + ".", lead=lead)
+    say("The answer follows the bars: the mean of the trees' class shares.", "caption")
+
+
+def _voter(forest: Forest) -> Tree:
+    count = len(forest.estimators_)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        number = st.number_input(
+            "Tree on show", 1, count, key=f"voter_{count}", label_visibility="collapsed", width=150
+        )
+        lead = f"Tree {number:,} of {count:,}."
+        say("Below is how this one tree votes. The answer above is the forest's.", "note", lead)
+    return forest.estimators_[number - 1].tree
 
 
 def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
@@ -107,7 +139,8 @@ def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
 
 
 def path(predictor: Predictor, draft: Draft) -> None:
-    tree = predictor.model.tree
+    model = predictor.model
+    tree = _voter(model) if isinstance(model, Forest) else model.tree
     found = trace(tree, draft.row)
     tree_viewer(
         tree,
@@ -146,6 +179,8 @@ def _describe(ending: Ending) -> str:
     node, tree = ending.node, ending.node.tree
     prediction, size = tree.prediction[node.id], format_size(node.weight, node.n_rows)
     text, place = _text(tree.schema, prediction), "leaf" if node.is_leaf else "node"
+    if own := node.model:
+        return f"worked out by this leaf's own model: {own.describe(tree.schema, 4)}."
     if not node.weight:
         return f"{text}. No training row reached this leaf, so it answers as its parent does."
     if not tree.schema.classes:

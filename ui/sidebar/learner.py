@@ -27,7 +27,8 @@ def learner_controls(plan: Plan) -> None:
     knobs = plan.learner.active_knobs()
     knobs.pop("random_state", None)  # the experiment's seed
     pruner = PRUNERS.get(plan.learner.pruning or "")
-    for name in ("criterion", "max_depth", "pruning", *(pruner.knobs if pruner else ())):
+    common = "n_estimators", "criterion", "max_depth", "pruning"
+    for name in (*common, *(pruner.knobs if pruner else ())):
         if knob := knobs.pop(name, None):
             knob_widget(plan, knob)
             if name in TUNABLE:

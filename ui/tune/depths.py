@@ -30,7 +30,7 @@ def depths(experiment: Experiment) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         axes = choose_axes(experiment)
-    values = depths_up_to(experiment.grown.tree.max_depth)
+    values = depths_up_to(experiment.grown.depth)
     subject = experiment.keys.any_depth, values[-1]
     if not work.may_start(experiment, "depths", subject, len(values)):
         return

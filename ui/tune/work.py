@@ -19,6 +19,7 @@ from ui.text import say
 T = TypeVar("T")
 N_FOLDS = 5
 UNASKED_CELLS = 1_000_000  # training cells times fits: a second or two
+_CELLS_PER_TREE = 5_000  # what even the smallest tree costs
 _MOST_REMEMBERED = 50
 
 
@@ -29,7 +30,10 @@ def key_of(experiment: Experiment, model: TreeEstimator) -> Hashable:
 def may_start(experiment: Experiment, name: str, subject: Hashable, n_fits: int) -> bool:
     """True if the work is short or was asked for. Otherwise shows the button that asks for it."""
     asked: list[Hashable] = st.session_state.setdefault("tune_asked", [])
-    if experiment.train.X.size * n_fits <= UNASKED_CELLS or (name, subject) in asked:
+    cells = experiment.train.X.size
+    if forest := experiment.forest:
+        cells, n_fits = max(cells, _CELLS_PER_TREE), n_fits * forest.n_estimators
+    if cells * n_fits <= UNASKED_CELLS or (name, subject) in asked:
         return True
 
     def ask() -> None:
@@ -66,9 +70,7 @@ def tuned(
 def grown_for(experiment: Experiment, model: TreeEstimator) -> Grown:
     """The experiment's own grown tree, unless this model needs another or a deeper one."""
     grown, depth = experiment.grown, model.max_depth
-    is_deep_enough = (
-        grown.tree.max_depth != USUAL_DEPTH or (depth or USUAL_DEPTH + 1) <= USUAL_DEPTH
-    )
+    is_deep_enough = grown.depth != USUAL_DEPTH or (depth or USUAL_DEPTH + 1) <= USUAL_DEPTH
     if model.growth_key() == experiment.model.growth_key() and is_deep_enough:
         return grown
     key = "grown", (experiment.keys.rows, model.growth_key()), depth
@@ -107,7 +109,7 @@ def does_not_apply(experiment: Experiment, lacks: str) -> None:
 def note_depth_cap(experiment: Experiment, effect: str) -> None:
     """If the sidebar's max depth cuts the tree short, say what that does here."""
     depth = experiment.model.max_depth
-    if depth is not None and experiment.grown.tree.max_depth > depth:
+    if depth is not None and experiment.grown.depth > depth:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(f"Max depth is {depth} in the sidebar, which {effect}.", "note")
             st.button("Lift the cap", key="lift_cap", on_click=lambda: state.turn(max_depth=None))

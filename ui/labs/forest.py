@@ -1,0 +1,133 @@
+"""One tree jumps when its rows are resampled; the vote of many does not."""
+
+from dataclasses import replace
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from dtree.evaluate.sweep import score_label
+from dtree.explain.plane import Plane, default_axes
+from dtree.explain.votes import member_scores, running_scores
+from dtree.learners.forest import Forest
+from dtree.plots.forest import growth_figure, members_figure, vote_figure
+from dtree.plots.text import counted
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.labs.lab import Lab
+from ui.panels.picture import importances
+from ui.plan import Plan
+from ui.progress import progress_bar, spinner
+from ui.settings import Settings
+from ui.sources import bundled
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+_SETTINGS = Settings(
+    dataset="moons", algorithm="forest", max_depth=None, knobs={"n_estimators": 50}
+)
+_TABLES = {"Classes (moons)": "moons", "Numbers (sine)": "sine"}
+
+
+def render(given: Experiment) -> None:
+    experiment = _with_a_forest(given)
+    forest = experiment.forest
+    assert forest
+    with spinner(experiment.plan.source, "Asking every tree"):
+        _boundaries(experiment, forest)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            _growth(experiment, forest)
+        with right:
+            say("Which features does it use?", "heading")
+            importances(experiment)
+    _any_member(experiment, forest)
+
+
+def _with_a_forest(given: Experiment) -> Experiment:
+    """The sidebar's own forest if it has one, or else this lab's on the same table."""
+    settings, source = given.plan.settings, given.plan.source
+    if settings is _SETTINGS:
+        name = st.segmented_control(
+            "Predict",
+            list(_TABLES),
+            default=next(iter(_TABLES)),
+            required=True,
+            key="forest_task",
+            label_visibility="collapsed",
+        )
+        source = bundled(_TABLES[name])
+        settings = replace(settings, dataset=source.key)
+    elif given.forest:
+        return given
+    else:
+        settings = replace(
+            settings, algorithm=_SETTINGS.algorithm, max_depth=None, knobs=_SETTINGS.knobs
+        )
+    with progress_bar(st.empty(), "Trees grown: {}") as progress:
+        return Experiment.run(Plan.of(settings, source), progress)
+
+
+def _boundaries(experiment: Experiment, forest: Forest) -> None:
+    names, chosen = forest.schema.names, experiment.plan.axes
+    axes = tuple(map(names.index, chosen)) if chosen else default_axes(experiment.grown.tree)
+    plane = experiment.cached(
+        ("plane", experiment.keys.rows, axes),
+        lambda: Plane.of(experiment.train, experiment.test, axes),
+    )
+    key = experiment.keys.model, axes
+    left, right = st.columns(2, gap="medium")
+    with left:
+        say("Resample the rows, and one tree jumps", "heading")
+        chart(experiment, "forest_members", key, lambda: members_figure(forest, plane), 470)
+    with right:
+        say("Add trees, and their answer settles", "heading")
+        chart(experiment, "forest_vote", key, lambda: vote_figure(forest, plane), 470)
+    say(plane.caption(), "caption")
+
+
+def _growth(experiment: Experiment, forest: Forest) -> None:
+    def build() -> Figure:
+        label, test = score_label(forest.schema), experiment.test
+        out_of_bag = forest.out_of_bag_scores(experiment.train)
+        if test is None:
+            return growth_figure(label, out_of_bag, None, None)
+        alone = float(member_scores(forest, test).mean())
+        return growth_figure(label, out_of_bag, running_scores(forest, test), alone)
+
+    say("How many trees are enough?", "heading")
+    chart(experiment, "forest_growth", experiment.keys.model, build, 330)
+    say(
+        "Each tree's draw misses about 37% of the training rows. The out-of-bag score judges every "
+        "row by only the trees that missed it, so it needs no test rows."
+        if forest.bootstrap
+        else 'With "Resample rows" off, no row is left out, so there is no out-of-bag score.',
+        "caption",
+    )
+
+
+def _any_member(experiment: Experiment, forest: Forest) -> None:
+    count = len(forest.estimators_)
+    say("Look at any one tree", "heading")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        number = st.number_input(
+            "Tree", 1, count, key=f"forest_member_{count}", label_visibility="collapsed", width=150
+        )
+        tree = forest.estimators_[number - 1].tree
+        say(
+            f"It drew {counted(tree[0].n_rows, 'different row')} of the {len(experiment.train):,}, "
+            f"and grew to depth {tree.max_depth}. To see why it splits as it does, choose the "
+            "forest in the sidebar and open Explore.",
+            lead=f"Tree {number:,} of {count:,}.",
+        )
+    tree_viewer(tree, key="forest_tree", height="460px", cached=experiment.cached)
+
+
+LAB = Lab(
+    "forest",
+    "Bagging and random forests",
+    "Drag the left handle: each tree learnt from its own random draw of the same rows, and they "
+    "disagree wildly. Drag the right one: as more of them vote, their quirks cancel and the "
+    "boundary settles.",
+    _SETTINGS,
+    render,
+)

@@ -1,0 +1,30 @@
+"""Choosing which of a forest's trees is drawn, and saying that it is only one of them."""
+
+import streamlit as st
+
+from ui import state
+from ui.experiment import Experiment
+from ui.text import say
+
+ON_EXPLORE = (
+    "The picture, gains, working, rows and rules are this tree's, on the rows that it drew. "
+    "The scores, depth curve, boundary, importances and confusion matrix are the whole forest's."
+)
+
+
+def member_picker(experiment: Experiment, meaning: str) -> None:
+    """Shows nothing for a model of one tree. `meaning` says what on the page is the member's."""
+    if (forest := experiment.forest) is None:
+        return
+    count, number = len(forest.estimators_), forest.shown + 1
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.number_input(
+            "Tree on show",
+            1,
+            count,
+            label_visibility="collapsed",
+            icon=":material/park:",
+            width=170,
+            **state.bind("member", number, lambda new: state.change(member=new - 1)),
+        )
+        say(meaning, "note", lead=f"Tree {number:,} of {count:,}.")
