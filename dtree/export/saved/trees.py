@@ -53,7 +53,9 @@ def restore_tree(saved: dict[str, Any], schema: Schema) -> Tree:
     weight, inner = tree.stats.weight, ~tree.is_leaf
     fields.require(weight[0] > 0 and weight[inner].all(), "the root or a question has no rows")
     # Loosely, because tiny fractions of rows are dropped on the way down.
-    adds_up = np.allclose(tree.sum_children(weight)[inner], weight[inner], rtol=0.01, atol=0)
+    below = tree.sum_children(weight)
+    some_stay = (splits.blank == NO_BRANCH) & (below > 0) & (below < weight)
+    adds_up = (np.isclose(below, weight, rtol=0.01, atol=0) | some_stay)[inner].all()
     fields.require(adds_up, "a node's branches do not add up to its weight")
     return _with_leaf_models(tree, saved) if "leaf_models" in saved else tree
 
