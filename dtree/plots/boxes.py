@@ -77,7 +77,8 @@ def _line(node: Node, line: Line, position: int) -> str:
         for c, text in line.mix
     )
     y = TITLE_HEIGHT + 10.5 + position * LINE_HEIGHT
-    return f'<text y="{y}">{mix}{escape_xml(line.text)}</text>'
+    weight = ' font-weight="bold"' * line.is_bold
+    return f'<text y="{y}"{weight}>{mix}{escape_xml(line.text)}</text>'
 
 
 def _badges(node: Node, card: Card, view: View) -> list[str]:

@@ -39,7 +39,7 @@ THIN_SPACE, _WIDE_SPACE = "\u200a", "\u2002"  # a glyph stays nearest to its own
 _MIN_WIDTH, _CHART_WIDTH, _NARROW_CHART_WIDTH = 64, 176, 150
 _LEAST_RADIUS, _ROOT_RADIUS = 3, 42
 _TITLE_CHARS, _TARGET_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 10, 22, 400
-_TERM_CHARS = 14
+_TERM_CHARS, _QUESTION_CHARS, _TITLE_LINES = 14, 36, 4
 _CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
 
 # In ems, from Arial. Measuring with the server's fonts would fail where it lacks the script.
@@ -64,11 +64,12 @@ def text_width(text: str, font: int, bold: bool = False) -> float:
 class Line:
     mix: Mix
     text: str
+    is_bold: bool = False  # the rest of a long title
 
     @property
     def width(self) -> float:
         mix = "".join(f"■{THIN_SPACE}{count}" for _, count in self.mix)
-        return text_width(mix + self.text, SMALL_FONT)
+        return text_width(mix + self.text, SMALL_FONT, self.is_bold)
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     schema, text = node.tree.schema, title(node)
     if node.is_leaf and schema.classes and not isinstance(schema.classes[0], str):
         text = f"{shorten(schema.target, _TARGET_CHARS)} = {text}"  # a bare 0 or 1 says nothing
+    text, *more = _title_lines(node) or [text]
     has_disc = view.is_detailed and node.is_leaf
     is_brief = form == "brief" and not view.is_detailed  # charts leave room for the counts
     is_narrow = form == "narrow" or (has_disc and form == "brief")
@@ -130,7 +132,8 @@ def card(node: Node, form: Form = "full", view: View = PLAIN) -> Card:
     return Card(
         tuple(reply),
         shorten(text, _TITLE_CHARS),
-        _equation(node)
+        tuple(Line((), shorten(line, _QUESTION_CHARS), is_bold=True) for line in more)
+        + _equation(node)
         + _lines(node, view, is_brief, stacked=has_disc or (is_narrow and not view.is_detailed)),
         tuple(badges),
         is_narrow,
@@ -229,6 +232,17 @@ def _equation(node: Node) -> tuple[Line, ...]:
     else:
         texts = [f"best of {n_rivals} linear scores"] * (n_rivals > 1)
     return tuple(Line((), text) for text in texts)
+
+
+def _title_lines(node: Node) -> list[str]:
+    """A question's title, on one line if it is short. Nothing for a leaf."""
+    if (question := node.question) is None:
+        return []
+    lines = question.title_lines(node.tree.schema)
+    if len(whole := " ".join(lines)) <= _TITLE_CHARS:
+        return [whole]
+    hidden = len(lines) - _TITLE_LINES
+    return lines if hidden <= 1 else [*lines[:_TITLE_LINES], f"and {hidden} more"]
 
 
 def _average(node: Node) -> str:

@@ -1,0 +1,123 @@
+"""Slanted boundaries beside CART's staircase."""
+
+from functools import partial
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from dtree.errors import DataError
+from dtree.evaluate.metrics import assess
+from dtree.explain.plane import Plane, default_axes
+from dtree.explain.slants import number_columns, on_two, sampled
+from dtree.learners import ALGORITHMS
+from dtree.learners.single_tree import TreeEstimator
+from dtree.plots.boundary import model_figure
+from dtree.table.examples import Examples
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.labs.lab import Lab
+from ui.settings import Settings
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+_METHODS = {
+    "cart": "Asks about one column at a time.",
+    "oc1": "Searches for the best slanted line.",
+    "mbdt": "Cuts halfway between class means.",
+    "perceptron": "Puts a linear rule in each leaf.",
+}
+
+
+def render(experiment: Experiment) -> None:
+    try:
+        axes = _choose_axes(experiment, number_columns(experiment.train))
+    except DataError as error:
+        say(str(error), "note")
+        return
+    key, seed = ("oblique", experiment.keys.rows, axes), experiment.plan.settings.seed
+    train, test = experiment.cached((key, "rows"), lambda: _rows(experiment, axes))
+    plane = experiment.cached((key, "plane"), lambda: Plane.of(train, test, (0, 1)))
+    models = {}
+    for (name, idea), column in zip(_METHODS.items(), st.columns(len(_METHODS)), strict=True):
+        with column:
+            say(ALGORITHMS[name].label, "heading")
+            say(idea, "caption")
+            try:
+                with st.spinner("Growing"):
+                    model, figures = experiment.cached(
+                        (key, name), partial(_fit, name, train, test, seed)
+                    )
+            except DataError as error:
+                say(str(error), "note")
+                continue
+            models[name] = model
+            say(figures[1], lead=figures[0])
+            chart(experiment, f"oblique_{name}", key, partial(_figure, model, plane), 330)
+    rows = f"a sample of {len(train):,}" if len(train) < len(experiment.train) else "the"
+    say(
+        f"Each tree is grown on these two columns of {rows} training rows, with its method's "
+        f"defaults and no depth limit. {plane.caption()}",
+        "caption",
+    )
+    names = list(models)
+    shown = st.radio(
+        "Show the tree of",
+        names,
+        min(1, len(names) - 1),
+        format_func=lambda name: ALGORITHMS[name].label,
+        horizontal=True,
+        key="oblique_shown",
+    )
+    tree_viewer(
+        models[shown].tree,
+        key="oblique_tree",
+        height="340px",
+        cached=lambda part, build: experiment.cached((key, shown, part), build),
+    )
+
+
+def _choose_axes(experiment: Experiment, usable: list[int]) -> tuple[int, ...]:
+    if len(usable) == 2:
+        return tuple(usable)
+    names, tie = experiment.train.schema.names, hash(experiment.keys.rows)
+    likely = [i for i in dict.fromkeys([*default_axes(experiment.tree), *usable]) if i in usable]
+    left, right, _ = st.columns(3)
+    across = left.selectbox("Across", likely, format_func=names.__getitem__, key=f"slant_x{tie}")
+    others = [i for i in likely if i != across]
+    return across, right.selectbox("Up", others, format_func=names.__getitem__, key=f"slant_y{tie}")
+
+
+def _rows(experiment: Experiment, axes: tuple[int, ...]) -> tuple[Examples, Examples | None]:
+    train, test = sampled(experiment.train, experiment.plan.settings.seed), experiment.test
+    return on_two(train, axes), None if test is None else on_two(test, axes)
+
+
+def _fit(
+    name: str, train: Examples, test: Examples | None, seed: int
+) -> tuple[TreeEstimator, tuple[str, str]]:
+    kind = ALGORITHMS[name].estimator("classification")
+    assert kind
+    model = kind(random_state=seed).fit_examples(train)  # type: ignore[call-arg]
+    parts = {"test": test, "train": train}
+    scores = [f"{assess(model, rows).score:.1%} {part}" for part, rows in parts.items() if rows]
+    leaves = model.get_n_leaves()
+    return model, (f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'}.", ", ".join(scores))
+
+
+def _figure(model: TreeEstimator, plane: Plane) -> Figure:
+    figure = model_figure(model, plane, None)
+    return figure.update_layout(
+        showlegend=False,
+        margin_t=4,
+    )
+
+
+LAB = Lab(
+    "oblique",
+    "Slanted boundaries: OC1, MBDT and perceptron trees",
+    "CART can only cut straight across or straight up, so it follows a slanted border with a "
+    "staircase and pays a leaf for every step. The other three can cut at any angle. Compare "
+    "their leaves, and their accuracy on the test rows, which CART loses at the corners.",
+    Settings(dataset="diagonal", max_depth=None),
+    render,
+)
