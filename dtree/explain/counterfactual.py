@@ -23,6 +23,7 @@ from dtree.explain.probe import Probe
 from dtree.explain.regions import has_boxes
 from dtree.explain.typical import Profile
 from dtree.learners.single_tree import TreeEstimator
+from dtree.tree.intervals import Intervals
 from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, Categories, Question, Threshold
 from dtree.tree.route import decide
 
@@ -152,7 +153,7 @@ class _Search:
     def ways(
         self, question: Question, attempt: _Attempt, keep_blanks: bool
     ) -> Iterator[tuple[int, _Attempt]]:
-        assert isinstance(question, Threshold | Categories)
+        assert isinstance(question, Threshold | Intervals | Categories)
         feature = question.feature
         settled = attempt.choices.get(feature)
         choice = settled or _Choice(self.values[feature])
@@ -160,17 +161,20 @@ class _Search:
             yield question.blank, attempt if settled else self.choose(attempt, feature, choice)
             if settled:
                 return
-        if isinstance(question, Threshold):
+        if isinstance(question, Threshold | Intervals):
             options = self.sides(question, choice)
         else:
             options = self.groups(question, choice)
         for branch, option in options:
             yield branch, self.choose(attempt, feature, option)
 
-    def sides(self, question: Threshold, choice: _Choice) -> Iterator[tuple[int, _Choice]]:
-        feature, cut = question.feature, question.threshold
-        spans = (choice.low, min(choice.high, cut)), (max(choice.low, cut), choice.high)
-        for branch, (low, high) in enumerate(spans):
+    def sides(
+        self, question: Threshold | Intervals, choice: _Choice
+    ) -> Iterator[tuple[int, _Choice]]:
+        feature = question.feature
+        for branch in range(question.n_branches):
+            span = question.condition(branch)
+            low, high = max(choice.low, span.low), min(choice.high, span.high)
             value = self.profiles[feature].nearest(self.start(feature), low, high)
             if value is not None:
                 yield branch, _Choice(value, low, high)

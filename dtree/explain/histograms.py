@@ -10,6 +10,7 @@ import numpy as np
 from dtree.arrays import Array, Floats, Ints, sum_by
 from dtree.table.examples import Examples
 from dtree.tree.hyperplane import Hyperplane, weighted_sum
+from dtree.tree.intervals import Intervals
 from dtree.tree.questions import Categories, Threshold
 from dtree.tree.route import Entries, descend
 from dtree.tree.tree import Node, Tree
@@ -37,7 +38,7 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
-    """A slot is a bin, with one more at the end for blanks, or a group of categories."""
+    """A slot is a bin, with one more at the end for blanks, or a group of values."""
 
     slots: Bins | list[Group]
     counts: Floats  # (slots, classes + 1) weights of all the rows; the last class is "unseen"
@@ -46,7 +47,7 @@ class Histogram:
 
 
 def has_histogram(node: Node) -> bool:
-    return isinstance(node.question, Threshold | Categories | Hyperplane)
+    return isinstance(node.question, Threshold | Categories | Intervals | Hyperplane)
 
 
 def histograms(tree: Tree, data: Examples, nodes: Collection[int]) -> dict[int, Histogram]:
@@ -71,6 +72,8 @@ def _histogram(node: Node, data: Examples, entries: Entries) -> Histogram:
     elif isinstance(question, Hyperplane):
         values = weighted_sum(question.terms, data.X[entries.rows])
         slots, slot = _by_bin(question.threshold, values)
+    elif isinstance(question, Intervals):
+        slots, slot = _by_range(node, question, values)
     elif isinstance(question, Threshold) and question.threshold < inf:
         slots, slot = _by_bin(question.threshold, values)
     else:
@@ -93,6 +96,18 @@ def _by_bin(threshold: float, values: Floats) -> tuple[Bins, Ints]:
     edges = threshold + width * np.arange(-below, above + 1)
     slot = np.searchsorted(edges[1:-1], values)
     return Bins(edges, low, high, threshold), np.where(np.isnan(values), len(edges) - 1, slot)
+
+
+def _by_range(node: Node, question: Intervals, values: Floats) -> tuple[list[Group], Ints]:
+    """A group per range, or per range for the first few, and one for any blanks."""
+    is_blank, feature = np.isnan(values), node.tree.schema.features[question.feature]
+    groups = [Group(f"≤ {feature.format(cut)}", i) for i, cut in enumerate(question.cuts)]
+    groups.append(Group(f"> {feature.format(question.cuts[-1])}", len(groups)))
+    blanks = [Group("blank", question.blank if question.blank >= 0 else None)] * int(is_blank.any())
+    if len(groups) > (room := MAX_GROUPS - len(blanks)):
+        groups[room - 1 :] = [Group(f"{len(groups) - room + 1} more", None)]
+    slot = np.minimum(np.searchsorted(question.cuts, values), len(groups) - 1)
+    return groups + blanks, np.where(is_blank, len(groups), slot)
 
 
 def _by_category(node: Node, question: Categories, values: Floats) -> tuple[list[Group], Ints]:

@@ -9,6 +9,7 @@ from dtree.arrays import Bools, Floats, Ints
 from dtree.explain.axis import Axis
 from dtree.explain.plane import Plane
 from dtree.tree.conditions import OneOf, Range
+from dtree.tree.intervals import Intervals
 from dtree.tree.questions import Categories
 from dtree.tree.tree import Node, Tree
 
@@ -23,9 +24,9 @@ class Regions:
 
 
 def has_boxes(tree: Tree) -> bool:
-    """Whether every question is a threshold or about categories, as `leaf_regions` needs."""
+    """Whether every question is about ranges or categories, as `leaf_regions` needs."""
     others = tree.splits.other[np.isnan(tree.splits.threshold) & ~tree.is_leaf]
-    return all(isinstance(question, Categories) for question in others)
+    return all(isinstance(question, Categories | Intervals) for question in others)
 
 
 def leaf_regions(tree: Tree, plane: Plane) -> Regions:
@@ -43,12 +44,12 @@ def leaf_regions(tree: Tree, plane: Plane) -> Regions:
             if not plane.sides[side].is_nominal:
                 is_cut = asks & (tree.splits.feature[nodes] == feature)
                 goes_whole &= ~is_cut
-                cut = nodes[is_cut]
-                at = plane.sides[side].place_cuts(tree.splits.threshold[cut])
-                for branch, half in enumerate(_halves(boxes[is_cut], side, at)):
-                    left = half[:, side, 0] < half[:, side, 1]
+                cut, rest = nodes[is_cut], boxes[is_cut]
+                for branch, upper in enumerate(_upper_ends(tree, cut).T):
+                    piece, rest = _halves(rest, side, plane.sides[side].place_cuts(upper))
+                    left = piece[:, side, 0] < piece[:, side, 1]
                     children = tree.first_child[cut] + branch
-                    parts.append((cells[is_cut][left], children[left], half[left]))
+                    parts.append((cells[is_cut][left], children[left], piece[left]))
 
         branches = np.full(len(nodes), -1)
         branches[goes_whole] = tree.splits.branches(X, cells[goes_whole], nodes[goes_whole])
@@ -84,6 +85,16 @@ def _cells(plane: Plane) -> tuple[Floats, Floats]:
     for position, feature in enumerate(plane.axes):
         X[:, feature] = [cell[position][0] for cell in cells]
     return np.array([[span for _, span in cell] for cell in cells]), X
+
+
+def _upper_ends(tree: Tree, nodes: Ints) -> Floats:
+    """(nodes, branches): where each branch's range ends. Infinite from a node's last range on."""
+    upper = np.full((len(nodes), tree.splits.n_branches[nodes].max(initial=2)), np.inf)
+    upper[:, 0] = tree.splits.threshold[nodes]
+    for row in np.flatnonzero(np.isnan(upper[:, 0])):
+        cuts = tree.splits.other[nodes[row]].cuts
+        upper[row, : len(cuts)] = cuts
+    return upper
 
 
 def _halves(boxes: Floats, side: int, at: Floats) -> tuple[Floats, Floats]:

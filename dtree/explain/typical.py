@@ -8,6 +8,7 @@ import numpy as np
 from dtree.arrays import Floats
 from dtree.table.examples import Examples
 from dtree.table.schema import SECONDS_PER_DAY, Feature
+from dtree.tree.intervals import Intervals
 from dtree.tree.tree import Tree
 
 _MOST_DIGITS = 12
@@ -63,7 +64,9 @@ def profiles_from_tree(tree: Tree) -> list[Profile]:
     """A guess from the thresholds alone, for a model whose training rows are not at hand."""
     found = []
     for position, feature in enumerate(tree.schema.features):
-        cuts = tree.splits.threshold[tree.splits.feature == position]
+        asks = tree.splits.feature == position
+        ranges = [q.cuts for q in tree.splits.other[asks] if isinstance(q, Intervals)]
+        cuts = np.concatenate([tree.splits.threshold[asks], *ranges])
         cuts = cuts[np.isfinite(cuts)]
         if not len(cuts):
             found.append(Profile(0.0 if feature.categories else np.nan))

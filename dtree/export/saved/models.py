@@ -94,15 +94,21 @@ def _savable() -> dict[str, tuple[type[Estimator], ModelKind]]:
 
 def _store_param(value: Any) -> Any:
     if isinstance(value, dict):  # JSON's keys are always text, but classes need not be
+        if any(type(item) not in (int, float) for item in value.values()):
+            return {"keys": list(value), "items": [*map(_store_param, value.values())]}
         return {"keys": list(value), "values": list(value.values())}
     return {"infinite": True} if value == inf else value
 
 
-def _restore_param(saved: Any) -> Any:
+def _restore_param(saved: Any, depth: int = 0) -> Any:
     if saved == {"infinite": True}:
         return inf
     if type(saved) is dict:
         keys = _values(saved, "keys")
+        if "items" in saved:
+            items = fields.get(saved, "items", list)
+            fields.require(len(items) == len(keys) and depth < 2, "a parameter has the wrong shape")
+            return {k: _restore_param(item, depth + 1) for k, item in zip(keys, items, strict=True)}
         return dict(zip(keys, fields.numbers(saved, "values", len(keys)).tolist(), strict=True))
     if type(saved) is list:
         fields.require(dict not in map(type, saved), "a parameter holds the wrong type")

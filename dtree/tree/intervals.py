@@ -1,0 +1,58 @@
+"""A question with a branch for each range of a number or date."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
+
+import numpy as np
+
+from dtree.arrays import Floats, Ints
+from dtree.table.schema import Feature, Schema
+from dtree.tree.conditions import Range
+from dtree.tree.questions import HEAVIEST, Question, Threshold
+
+
+@dataclass(frozen=True)
+class Intervals(Question):
+    """Branch i takes cuts[i - 1] < value <= cuts[i]. Blanks may have one more to themselves."""
+
+    feature: int
+    cuts: tuple[float, ...]
+    blank: int = HEAVIEST
+
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        return list(pairwise((-inf, *self.cuts, inf)))
+
+    @property
+    def n_branches(self) -> int:
+        return max(len(self.cuts), self.blank) + 1
+
+    def branches(self, X: Floats) -> Ints:
+        values = X[:, self.feature]
+        return np.where(np.isnan(values), self.blank, np.searchsorted(self.cuts, values))
+
+    def condition(self, branch: int) -> Range:
+        low, high = [*self.spans, (inf, inf)][branch]
+        return Range(self.feature, low, high, or_blank=branch == self.blank)
+
+    def answer(self, branch: int, schema: Schema) -> str:
+        if branch > len(self.cuts):
+            return "blank"
+        text = span_text(schema.features[self.feature], *self.spans[branch])
+        return f"{text} or blank" if branch == self.blank else text
+
+
+def ask_ranges(feature: int, cuts: tuple[float, ...], blank: int) -> Question:
+    """Two branches need only a Threshold, which routes rows faster."""
+    question = Intervals(feature, cuts, blank)
+    if question.n_branches > 2:
+        return question
+    return Threshold(feature, cuts[0] if cuts else inf, blank)
+
+
+def span_text(feature: Feature, low: float, high: float) -> str:
+    """ "<= 2", "> 2, <= 5" or "> 5"."""
+    ends = [f"> {feature.format(low)}"] * (low > -inf)
+    ends += [f"<= {feature.format(high)}"] * (high < inf)
+    return ", ".join(ends) or "not blank"
