@@ -1,0 +1,120 @@
+"""The table after each of MedGen's stages, and what became of every feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from dtree.arrays import TIE, Floats, Ints
+from dtree.grow.medgen.search import MedGenSearch
+from dtree.grow.medgen.summary import Attribute, distinct_rows
+from dtree.learners.medgen import MedGenClassifier
+from dtree.table.examples import Examples
+from dtree.tree.route import Entries
+from dtree.wording import counted
+
+MAX_SHOWN = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    name: str
+    text: str
+    table: pd.DataFrame  # up to MAX_SHOWN of its rows
+    n_rows: int
+    n_features: int
+
+
+def how_generalised(attribute: Attribute, model: MedGenClassifier) -> str:
+    (first, *later), limit = attribute.n_values, model.max_values
+    values = counted(first, "value")
+    if attribute.method == "equal frequency":
+        return (
+            f"{values}, over the limit of {limit}, so cut into {later[0]} equal-frequency ranges."
+        )
+    if attribute.method == "hierarchy":
+        climb = ", then ".join(map(str, later))
+        text = f"{values}, over the limit of {limit}, so its hierarchy reduces them to {climb}."
+        return text + " That is the top and still too many, so it is removed." * attribute.removed
+    if attribute.removed:
+        return f"{values}, over the limit of {limit}, and no hierarchy to climb, so it is removed."
+    return f"{values}, within the limit of {limit}, so left as it is."
+
+
+def how_filtered(search: MedGenSearch, feature: int, model: MedGenClassifier) -> str:
+    is_kept, threshold = feature in search.kept, model.min_relevance
+    if top := model.top_features:
+        return f"Kept: among the top {top}." if is_kept else f"Filtered out: not in the top {top}."
+    if search.relevance[feature] > threshold + TIE:
+        return f"Kept: above {threshold:g}."
+    if is_kept:
+        return f"Kept: none is above {threshold:g}, and it is the best."
+    return f"Filtered out: not above {threshold:g}."
+
+
+def fates(model: MedGenClassifier, search: MedGenSearch) -> pd.DataFrame:
+    """A row per feature, the most relevant first."""
+    rows = [
+        {
+            "Feature": attribute.coding.column.name,
+            "Generalising": how_generalised(attribute, model),
+            "Relevance": np.nan if attribute.removed else search.relevance[feature],
+            "Filtering": "" if attribute.removed else how_filtered(search, feature, model),
+        }
+        for feature, attribute in enumerate(search.summary.attributes)
+    ]
+    return pd.DataFrame(rows).sort_values("Relevance", ascending=False, kind="stable")
+
+
+def stages(search: MedGenSearch, data: Examples) -> list[Stage]:
+    summary, schema, rows = search.summary, data.schema, Entries.of(data).rows
+    left = [f for f, attribute in enumerate(summary.attributes) if not attribute.removed]
+    shown = rows[:MAX_SHOWN]
+    target = pd.Series([schema.class_labels[k] for k in data.y[shown]], name=schema.target)
+    original = {f.name: [*map(f.format, data.X[shown, i])] for i, f in enumerate(schema.features)}
+
+    def named(codes: Ints, features: list[int]) -> pd.DataFrame:
+        codings = [summary.attributes[feature].coding for feature in features]
+        columns = zip(codings, codes.T.tolist(), strict=True)
+        return pd.DataFrame({c.column.name: [c.describe((v,)) for v in vs] for c, vs in columns})
+
+    def compressed(name: str, text: str, features: list[int]) -> Stage:
+        codes, position = distinct_rows(summary.codes[:, features])
+        counts: Floats = np.array([np.bincount(position, c) for c in summary.counts.T]).T
+        largest = (-counts.sum(axis=1)).argsort(kind="stable")[:MAX_SHOWN]
+        tally = pd.DataFrame(counts[largest], columns=[f"# {c}" for c in schema.class_labels])
+        table = _side_by_side(named(codes[largest], features), tally)
+        return Stage(name, text, table, len(codes), len(features))
+
+    generalised = named(summary.codes[summary.row_of[shown]][:, left], left)
+    return [
+        Stage(
+            "Original",
+            "The training rows, as they were read.",
+            _side_by_side(pd.DataFrame(original), target.to_frame()),
+            len(rows),
+            len(schema.features),
+        ),
+        Stage(
+            "Generalised",
+            "Each value is replaced by its range or its broader concept, so many rows look alike.",
+            _side_by_side(generalised, target.to_frame()),
+            len(rows),
+            len(left),
+        ),
+        compressed(
+            "Compressed",
+            "Identical rows become one, with a count (#) for each class. No gain changes.",
+            left,
+        ),
+        compressed(
+            "Filtered",
+            "Only the relevant features stay, so more rows merge. The tree needs nothing else.",
+            search.kept,
+        ),
+    ]
+
+
+def _side_by_side(features: pd.DataFrame, classes: pd.DataFrame) -> pd.DataFrame:
+    classes = classes.rename(columns=lambda name: f"{name} (class)" if name in features else name)
+    return pd.concat([features, classes], axis=1)

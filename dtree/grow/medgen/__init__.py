@@ -1,0 +1,1 @@
+"""MedGen's search: generalise, compress and filter the table, then split by information gain."""

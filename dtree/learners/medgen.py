@@ -1,0 +1,74 @@
+"""MedGen (Kamber, Winstone, Gong, Cheng and Han, 1997)."""
+
+from dataclasses import dataclass, replace
+
+from dtree.grow.medgen.hierarchies import Hierarchies, check_hierarchies, with_listed_values
+from dtree.grow.medgen.search import MedGenSearch
+from dtree.grow.medgen.summary import Summary
+from dtree.learners.knobs import Knob, Span
+from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.table.examples import Examples
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MedGenClassifier(OwnRulesClassifier):
+    """Generalises, compresses and filters the table, then grows a tree by information gain.
+
+    `hierarchies` gives, by column name, a dict of each value's parent (parents may have parents)
+    or, for numbers and dates, a list of cut points. `purity` is the classification threshold.
+    """
+
+    own_knobs = (
+        Knob(
+            "max_values",
+            "Max values per feature",
+            "A feature with more is generalised, or removed if it cannot be.",
+            spans=(Span(2, 100, whole=True),),
+        ),
+        Knob(
+            "min_relevance",
+            "Min relevance",
+            "A feature is kept if it removes more than this share of the class's entropy.",
+            spans=(Span(0, 1),),
+        ),
+        Knob(
+            "top_features",
+            "Features to keep",
+            "Keep this many of the most relevant features, in place of a min relevance.",
+            {None: "By relevance"},
+            (Span(1, 10_000, whole=True),),
+        ),
+        Knob(
+            "exception_share",
+            "Exception threshold",
+            "A node with a smaller share of all rows is an exception, and becomes a leaf.",
+            spans=(Span(0, 1),),
+        ),
+    )
+
+    hierarchies: Hierarchies | None = None
+    max_values: int = 5
+    min_relevance: float = 0.1
+    top_features: int | None = None
+    exception_share: float = 0.01
+    purity: float = 0.95
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_hierarchies(self.hierarchies)
+
+    def active_knobs(self) -> dict[str, Knob]:
+        idle = "min_relevance" if self.top_features else None
+        return {name: knob for name, knob in super().active_knobs().items() if name != idle}
+
+    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
+        if self.hierarchies:
+            data = replace(data, schema=with_listed_values(data.schema, self.hierarchies))
+        return super().divide_rows(data, seed)
+
+    def search(self, growing: Examples, seed: int) -> MedGenSearch:
+        summary = Summary.of(growing, self.hierarchies or {}, self.max_values)
+        relevance = summary.relevance()
+        kept = summary.most_relevant(relevance, self.min_relevance, self.top_features)
+        min_weight = self.exception_share * summary.counts.sum()
+        return MedGenSearch(self._rules(growing, seed), summary, relevance, kept, min_weight)

@@ -1,0 +1,119 @@
+"""MedGen: the table after generalising, compressing and filtering, and the tree it gives."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dtree.explain.generalising import MAX_SHOWN, Stage, fates, stages
+from dtree.grow.medgen.hierarchies import Hierarchies
+from dtree.learners.medgen import MedGenClassifier
+from dtree.table.scores import score_of
+from dtree.wording import counted, format_percent
+from ui import state
+from ui.experiment import Experiment
+from ui.labs.lab import Lab
+from ui.settings import Settings
+from ui.text import say
+from ui.tree_viewer import tree_viewer
+
+_DATASET = "penguins"
+_HIERARCHIES: Hierarchies = {
+    "island": {"Biscoe": "east", "Dream": "west", "Torgersen": "west"},
+    "body mass (g)": [4500],
+}
+_STAGES = ("Original", "Generalised", "Compressed", "Filtered")
+_TABLE_HEIGHT = 320
+
+
+def render(experiment: Experiment) -> None:
+    if experiment.plan.task != "classification":
+        say("MedGen predicts classes. Choose a target that has classes in the sidebar.", "note")
+        return
+    is_own_table = experiment.plan.source.key == _DATASET
+    names = experiment.train.schema.names if is_own_table else ()
+    hierarchies = {name: levels for name, levels in _HIERARCHIES.items() if name in names}
+    learner = _controls(2 if is_own_table else 5).with_params(hierarchies=hierarchies)
+    key = "medgen", experiment.keys.rows, repr(learner)
+    tables, features, verdict = experiment.cached((key, 0), lambda: _tables(experiment, learner))
+    model = experiment.cached((key, 1), lambda: learner.fit_examples(experiment.train))
+
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        _stage(tables)
+    with right:
+        data, part = experiment.parts[experiment.judged_on], experiment.judged_on
+        score = experiment.cached((key, 2), lambda: score_of(data, model.predictions(data.X)))
+        say(f"The tree: {format_percent(score)} right on the {part} rows", "heading")
+        tree_viewer(model.tree, key="medgen_tree", height="430px", cached=experiment.cached)
+    say("What became of each feature", "heading")
+    say(verdict, "caption")
+    relevance = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=1)
+    st.dataframe(features, hide_index=True, column_config={"Relevance": relevance})
+
+
+def _controls(usual_values: int) -> MedGenClassifier:
+    knobs, (first, second) = MedGenClassifier.knobs(), st.columns(2, gap="large")
+    values, relevance = knobs["max_values"], knobs["min_relevance"]
+    return MedGenClassifier(
+        max_values=first.slider(
+            values.label, 2, 10, help=values.help, **_kept("medgen_values", usual_values)
+        ),
+        min_relevance=second.slider(
+            relevance.label, 0.0, 1.0, step=0.05, help=relevance.help, **_kept("medgen_u", 0.1)
+        ),
+    )
+
+
+def _kept(key: str, default: Any) -> dict[str, Any]:
+    """A widget's value, kept apart from the widget and for each default separately."""
+    kept = f"{key}_from_{default}"
+    value = st.session_state.get(kept, default)
+    return state.bind(key, value, partial(st.session_state.__setitem__, kept))
+
+
+def _stage(tables: list[Stage]) -> None:
+    say("The table: " + " → ".join(f"{t.n_rows:,}" for t in tables[1:]) + " rows", "heading")
+    name = st.segmented_control(
+        "Stage",
+        _STAGES,
+        required=True,
+        label_visibility="collapsed",
+        **_kept("medgen_stage", "Filtered"),
+    )
+    stage = next(table for table in tables if table.name == name)
+    size = f"{counted(stage.n_rows, 'row')}, {counted(stage.n_features, 'feature')}."
+    more = f" {MAX_SHOWN} rows are shown." * (stage.n_rows > MAX_SHOWN)
+    say(stage.text + more, lead=size)
+    st.dataframe(stage.table, hide_index=True, height=_TABLE_HEIGHT)
+
+
+def _tables(
+    experiment: Experiment, learner: MedGenClassifier
+) -> tuple[list[Stage], pd.DataFrame, str]:
+    growing, _ = learner.divide_rows(experiment.train, 0)
+    search = learner.search(growing, 0)
+    return stages(search, growing), fates(learner, search), _in_words(learner.hierarchies)
+
+
+def _in_words(hierarchies: Hierarchies | None) -> str:
+    parts = [
+        f"{name}: " + ", ".join(f"{value} → {parent}" for value, parent in hierarchy.items())
+        if isinstance(hierarchy, dict)
+        else f"{name}: cut at " + ", ".join(map(str, hierarchy))
+        for name, hierarchy in (hierarchies or {}).items()
+    ]
+    given = f"Hierarchies given: {'; '.join(parts)}." if parts else "This table has no hierarchies."
+    return f"{given} Relevance is the share of the class's entropy that a feature removes."
+
+
+LAB = Lab(
+    "medgen",
+    "MedGen: shrink the table, then grow",
+    "Step through the stages: values become broad concepts, identical rows merge into counts, and "
+    "features that say little about the class are dropped. Raise the min relevance, and see how "
+    "few rows still give a good tree.",
+    Settings(dataset=_DATASET, algorithm="medgen", max_depth=None),
+    render,
+)
