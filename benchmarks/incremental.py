@@ -1,0 +1,70 @@
+"""A new row through `partial_fit`, against the fastest refit, in CPU time."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import process_time
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import Row
+from dtree.learners.incremental import (
+    ID4Classifier,
+    ID5RClassifier,
+    IncrementalClassifier,
+    ITIClassifier,
+)
+from dtree.table.examples import Examples
+
+N_ROWS, N_NEW = 10_000, 300
+
+
+def noisy_table(n_numeric: int) -> tuple[pd.DataFrame, pd.Series]:
+    """Ten columns, of which five matter, and a tenth of the labels flipped."""
+    rng, n = np.random.default_rng(0), N_ROWS + N_NEW
+    columns: dict[str, object] = {}
+    signal = np.zeros(n)
+    for i in range(10):
+        if i < 2 * n_numeric and i % 2:
+            columns[f"x{i}"] = effect = rng.normal(size=n).round(1)
+        else:
+            names = [f"v{k}" for k in range(2 + i % 4)]
+            codes = rng.integers(len(names), size=n)
+            columns[f"c{i}"] = pd.Categorical.from_codes(codes, pd.Index(names))
+            effect = rng.normal(size=len(names))[codes]
+        signal += effect * (i < 5)
+    positive = (signal > np.median(signal)) ^ (rng.random(n) < 0.1)
+    return pd.DataFrame(columns), pd.Series(np.where(positive, "yes", "no"), dtype="category")
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = process_time()
+    work()
+    return process_time() - start
+
+
+def compare(model: IncrementalClassifier, table: str, X: pd.DataFrame, y: pd.Series) -> Row:
+    """The mean, not the median: the rare large restructurings are part of the price."""
+    old_X, old_y, peer = X[:N_ROWS], y[:N_ROWS], model.batch_peer()
+    model.fit(old_X, old_y)
+    arrivals = [(X[i : i + 1], y[i : i + 1]) for i in range(N_ROWS, len(X))]
+    ours = sum(cpu_seconds(partial(model.partial_fit, *row)) for row in arrivals) / N_NEW
+
+    def refit() -> None:  # by the level-wise grower, with no counts kept for later rows
+        peer.fit_examples(Examples.learn(old_X, old_y, peer.task))
+
+    name, peer_name = (type(m).__name__.removesuffix("Classifier") for m in (model, peer))
+    theirs = min(cpu_seconds(refit) for _ in range(5))
+    work = f"{name}: a row after {N_ROWS:,} x 10 {table}"
+    return Row(work, f"batch {peer_name}", ours, theirs, at_most=0.2)
+
+
+def run() -> Iterator[Row]:
+    for model in (ID4Classifier(), ID5RClassifier(), ITIClassifier()):
+        yield compare(model, "nominal", *noisy_table(0))
+    yield compare(ITIClassifier(), "mixed", *noisy_table(5))
+
+
+if __name__ == "__main__":
+    for result in run():
+        print(result, flush=True)

@@ -1,0 +1,45 @@
+"""ID5R (Utgoff, 1989)."""
+
+from dataclasses import dataclass
+
+from dtree.grow.search import Search
+from dtree.learners.id3 import ID3Classifier
+from dtree.learners.incremental.base import IncrementalClassifier
+from dtree.learners.incremental.batch import ID5RSearch
+from dtree.learners.incremental.choice import Best, best_multiway
+from dtree.learners.incremental.counts import Counts
+from dtree.learners.incremental.live import LiveNode, LiveTree
+from dtree.learners.incremental.restructuring import RestructuringTree
+from dtree.learners.single_tree import TreeEstimator
+from dtree.table.examples import Examples
+from dtree.table.schema import Schema
+from dtree.tree.questions import BLEND, NO_BRANCH
+
+
+class ID5RTree(RestructuringTree):
+    def best(self, counts: Counts) -> Best | None:
+        return best_multiway(counts)
+
+    def blank_rule(self, node: LiveNode) -> int:
+        """Where no training row was blank, a blank is answered as ID3 answers it."""
+        return NO_BRANCH if node.rows else BLEND
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ID5RClassifier(IncrementalClassifier):
+    """Keeps ID3's tree as rows arrive, by pulling a better feature up in place of the old one.
+
+    It takes only categories. A row without the tested value stays at that node.
+    """
+
+    on_better_test = "{new} overtook {old}, so it was pulled up and the branches regrouped"
+    why_unlike_batch = "A row with a blank stays at its node, but ID3 shares it among branches."
+
+    def new_live_tree(self, schema: Schema) -> LiveTree:
+        return ID5RTree(schema)
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        return ID5RSearch(self._rules(growing, seed))
+
+    def batch_peer(self) -> TreeEstimator:
+        return ID3Classifier(max_depth=self.max_depth)

@@ -1,0 +1,94 @@
+"""ITI, the incremental tree inducer (Utgoff, Berkman and Clouse, 1997)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtree.arrays import TIE, Floats
+from dtree.grow.search import Search
+from dtree.learners.estimator import fixed
+from dtree.learners.incremental.base import IncrementalClassifier
+from dtree.learners.incremental.batch import ITISearch
+from dtree.learners.incremental.choice import Best, best_binary
+from dtree.learners.incremental.counts import Counts
+from dtree.learners.incremental.live import LiveTree
+from dtree.learners.incremental.restructuring import RestructuringTree
+from dtree.learners.knobs import Knob
+from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.prune.base import Decision
+from dtree.table.examples import Examples
+from dtree.table.schema import Schema
+from dtree.tree.edit import cut
+from dtree.tree.reasons import Reason
+from dtree.tree.tree import Tree
+
+
+class ITITree(RestructuringTree):
+    criterion = "gain_ratio"
+
+    def best(self, counts: Counts) -> Best | None:
+        return best_binary(counts, self.store)
+
+
+def description_lengths(tree: Tree) -> tuple[Floats, Floats]:
+    """The bits that describe each node's rows: as a leaf, and with its best-pruned branches."""
+    value, weight, n_classes = tree.stats.value, tree.stats.weight, len(tree.schema.classes)
+    per_error = np.log2(np.maximum(weight, 2)) + np.log2(max(n_classes - 1, 1))
+    as_leaf = 1 + np.log2(n_classes) + (weight - value.max(axis=1)) * per_error
+    # A test names its feature, then a category or a cut between two rows.
+    n_categories = np.array([len(feature.categories) for feature in tree.schema.features])
+    choices = np.where(np.isnan(tree.splits.threshold), n_categories[tree.splits.feature], weight)
+    as_split = 1 + np.log2(len(n_categories) * np.maximum(choices, 1))
+    staying = value - np.stack([tree.sum_children(column) for column in value.T], axis=1)
+    as_split += (staying.sum(axis=1) - staying[np.arange(len(value)), tree.prediction]) * per_error
+    as_split[tree.is_leaf] = np.inf
+    for level in reversed(tree.levels[:-1]):
+        as_split[level] += tree.sum_children(np.minimum(as_leaf, as_split), level)
+    return as_leaf, as_split
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ITIClassifier(IncrementalClassifier):
+    """A binary tree by gain ratio that is the same in whatever order the rows arrive.
+
+    It takes numbers and categories. A row without the tested value stays at that node.
+    """
+
+    takes_numbers = True
+    on_better_test = "{new} overtook {old}, so it was moved up and the stale nodes below revised"
+    own_knobs = (
+        Knob(
+            "mdl_pruning",
+            "MDL pruning",
+            "Hide branches that take more bits to describe than the errors they save. "
+            "They are kept, and come back if later rows justify them.",
+            {True: "On", False: "Off"},
+            only_cuts=True,
+        ),
+    )
+
+    criterion: str = fixed("gain_ratio")
+    mdl_pruning: bool = False
+
+    def new_live_tree(self, schema: Schema) -> LiveTree:
+        return ITITree(schema)
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        return ITISearch(self._rules(growing, seed))
+
+    def batch_peer(self) -> TreeEstimator:
+        return self.with_params()
+
+    def cuts_by_depth_alone(self) -> bool:
+        return not self.mdl_pruning
+
+    def prune(self, tree: Tree, grown: Grown, log: list[Decision] | None = None) -> Tree:
+        return self._cut(tree)
+
+    def _cut(self, tree: Tree) -> Tree:
+        """Pruning only flags nodes of the copy that is read, so later rows can undo it."""
+        tree = super()._cut(tree)
+        if not self.mdl_pruning:
+            return tree
+        as_leaf, as_split = description_lengths(tree)
+        return cut(tree, (~tree.is_leaf & (as_leaf <= as_split * (1 + TIE))) * Reason.MDL.value)

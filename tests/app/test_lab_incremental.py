@@ -1,0 +1,33 @@
+"""The lab of the incremental trees."""
+
+import pytest
+
+
+def open_lab(visitor, **state):
+    for key, value in {"lab": "incremental", **state}.items():
+        visitor.app.session_state[key] = value
+    visitor.app.switch_page("pages/labs.py")
+    return visitor.run()
+
+
+@pytest.mark.parametrize("method", ["id5r", "iti"])
+def test_the_tree_is_the_batch_tree_in_any_order(visitor, method):
+    lab = open_lab(visitor).set(arrivals_method=method, arrivals_step=1)
+    assert "The first row makes a tree of one leaf." in lab.text
+    assert "keeps its shape" in lab.click("arrivals_next_row").text
+    assert "At the root, the leaf's rows disagreed" in lab.click("arrivals_next_change").text
+    lab.click("arrivals_shuffle").set(arrivals_step=14)
+    assert "Row 14 of 14" in lab.text and "ask the same questions" in lab.text
+    assert "Row 1 of 14" in lab.click("arrivals_play").text
+    assert lab.widget("arrivals_play").label == "Pause"
+
+
+def test_id4_says_why_it_differs(visitor):
+    lab = open_lab(visitor).set(arrivals_method="id4", arrivals_step=14)
+    assert "The two trees differ. ID4 waits" in lab.text
+
+
+def test_a_table_of_numbers_opens_with_iti_and_id5r_names_the_column(visitor):
+    lab = open_lab(visitor, lab_data=True)
+    assert "ITI, updated row by row" in lab.text and not lab.texts("problem")
+    assert "sepal" in lab.set(arrivals_method="id5r").texts("problem")[0]
