@@ -14,9 +14,8 @@ from dtree.table.examples import Examples
 
 N_FOLDS = 5
 # For rough guesses of a wait. A slow method's `max_rows` is set to take about a minute.
-_CELLS_PER_SECOND = 2_000_000
+_SECONDS_PER_TREE, _CELLS_PER_SECOND = 0.01, 1_000_000
 _SECONDS_AT_MAX_ROWS = 60
-_TREES_PER_COMPOUND_MODEL = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +88,8 @@ def baseline_trial(train: Examples, seed: int = 0, n_folds: int = N_FOLDS) -> Tr
 
 def likely_seconds(learner: TreeEstimator, train: Examples, n_folds: int = N_FOLDS) -> float:
     """The order of magnitude of `cross_validate`'s time."""
-    one_fit = train.X.size / _CELLS_PER_SECOND
-    if not learner.answers_by_leaf:
-        one_fit *= _TREES_PER_COMPOUND_MODEL
+    n_trees: int = learner.get_params().get("n_estimators", 1)
+    one_fit = n_trees * (_SECONDS_PER_TREE + train.X.size / _CELLS_PER_SECOND)
     if learner.max_rows:
         if len(train) > learner.max_rows:
             return 0.0  # refused at once

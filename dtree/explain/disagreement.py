@@ -16,7 +16,7 @@ from dtree.explain.node import Explanation
 from dtree.explain.working.gain import in_sentence
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.examples import Examples
-from dtree.tree.questions import BLEND, HEAVIEST
+from dtree.tree.questions import BLEND, HEAVIEST, Question
 from dtree.tree.route import Entries
 from dtree.tree.tree import Node, Tree
 from dtree.wording import counted, format_number
@@ -125,10 +125,20 @@ def verdict(found: Disagreement | None, names: tuple[str, str], by_leaf: bool = 
     if found.kind == "blanks":
         return (
             f"Both trees ask the same question {place}, but they treat the "
-            f"{counted(found.n_blank, 'row')} with a blank there differently."
+            f"{counted(found.n_blank, 'row')} with a blank there differently: "
+            f"{names[0]} {_fate_of_blanks(one)}, and {names[1]} {_fate_of_blanks(other)}."
         )
     start = "They agree until they ask" if one.id else "They already ask"
     return f"{start} different questions {place}."
+
+
+def _fate_of_blanks(node: Node) -> str:
+    assert node.question
+    schema = node.tree.schema
+    branch = int(_branches(node, np.full((1, len(schema.features)), np.nan))[0])
+    if branch < 0:
+        return "shares them among its branches" if branch == BLEND else "answers them there"
+    return f"sends them to “{node.question.answer(branch, schema)}”"
 
 
 def action(node: Node, by_leaf: bool = True) -> str:
@@ -136,20 +146,22 @@ def action(node: Node, by_leaf: bool = True) -> str:
     if (question := node.question) is None:
         return f"stops and answers {node.label}" if by_leaf else "stops"
     schema = node.tree.schema
-    return f"asks about {question.title(schema)}: {question.summary(schema)}"
+    # The summary of a question on several features would name them again.
+    summary = Question.summary if len(question.features) > 1 else type(question).summary
+    return f"asks about {question.title(schema)}: {summary(question, schema)}"
 
 
 def own_scores(explanation: Explanation, features: list[str]) -> tuple[str, dict[str, str]]:
     """A learner's name for its score, and what it made of each of these features at the node."""
-    table, scores = explanation.candidates, {}
+    table, scores = explanation.candidates.to_dict("index"), {}
     for name in features:
-        if name not in table.index:
+        if name not in table:
             scores[name] = "not scored on its own"
-        elif np.isnan((row := table.loc[name])["score"]):
+        elif np.isnan((row := table[name])["score"]):
             scores[name] = "no split allowed"
         else:
             barred = "" if row["eligible"] else ", but not eligible"
-            split = f" for {row['split']}" if row["split"] else ""
+            split = f" ({row['split']})" if row["split"] else ""
             scores[name] = f"{_figure(row['score'])}{split}{barred}"
     return in_sentence(explanation.score_label), scores
 

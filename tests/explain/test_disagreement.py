@@ -60,6 +60,7 @@ def test_the_same_question_with_other_ways_for_blanks():
     X = pd.DataFrame({"x": [1, 2, 3, 7, 8, 9, None, None]})
     found, _ = compared(ID3Classifier(), CARTClassifier(), X, [0, 0, 0, 1, 1, 1, 1, 1])
     assert (found.kind, found.n_blank) == ("blanks", 2)
+    assert "A shares them among its branches, and B sends them to “> 5" in verdict(found, "AB")
 
 
 def test_a_mean_and_a_median_differ_in_their_answers():

@@ -1,9 +1,10 @@
 """Cross-validating each contender once, and asking before a long wait."""
 
 from collections.abc import Hashable
+from math import inf
+from time import monotonic
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dtree.errors import DataError
 from dtree.evaluate.compare import N_FOLDS, Trial, cross_validate, likely_seconds
@@ -15,31 +16,27 @@ from ui.progress import progress_bar
 from ui.text import say
 
 Outcome = Trial | str | None  # its figures, why it refused the table, or not yet run
-UNASKED_SECONDS = 4
+UNASKED_SECONDS = 6
+_START = "compare_start"
 
 
 def outcomes(experiment: Experiment, entrants: list[Entrant]) -> list[Outcome]:
+    """A click on Start lasts one run, so any other click stops the work. What is done is kept."""
     cache, train = experiment.plan.source.cache, experiment.train
-    slow = [
-        each
-        for each in entrants
-        if _key(each) not in cache and likely_seconds(each.plan.learner, train) > UNASKED_SECONDS
-    ]
-    slot = st.empty()
-    if slow and _asked(slot, slow, len(train)):
-        slow = []
-    due = [each for each in entrants if each not in slow]
-    found: dict[Entrant, Outcome] = {}
-    with progress_bar(st.empty(), f"Cross-validating contender {{}} of {len(due)}") as bar:
+    deadline = inf if st.session_state.get(_START) else monotonic() + UNASKED_SECONDS
+    found: list[Outcome] = []
+    with progress_bar(st.empty(), f"Cross-validating contender {{}} of {len(entrants)}") as bar:
 
         def report(_: int, share: float) -> None:
-            bar(len(found) + 1, (len(found) + share) / len(due))
+            bar(len(found) + 1, (len(found) + share) / len(entrants))
 
-        for each in due:
-            found[each] = _outcome(experiment, each, report)
-    if not slow:
-        slot.empty()
-    return [found.get(each) for each in entrants]
+        for each in entrants:
+            is_quick = monotonic() + likely_seconds(each.plan.learner, train) < deadline
+            is_due = is_quick or _key(each) in cache
+            found.append(_outcome(experiment, each, report) if is_due else None)
+    if n_waiting := found.count(None):
+        _offer_start(n_waiting, len(train))
+    return found
 
 
 def _key(entrant: Entrant) -> Hashable:
@@ -57,14 +54,10 @@ def _outcome(experiment: Experiment, entrant: Entrant, progress: Progress) -> Tr
     return experiment.cached(_key(entrant), run)
 
 
-def _asked(slot: DeltaGenerator, slow: list[Entrant], n_rows: int) -> bool:
-    """The click lasts one run, so any other click stops the work. What is finished is kept."""
-    with slot.container(horizontal=True, vertical_alignment="center"):
-        asked = st.button(
-            "Start", key="compare_start", type="primary", icon=":material/play_arrow:"
-        )
+def _offer_start(n_waiting: int, n_rows: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Start", key=_START, type="primary", icon=":material/play_arrow:")
         say(
-            f"{counted(len(slow), 'contender')} may be slow on {counted(n_rows, 'row')}, "
-            f"with {N_FOLDS} fits each."
+            f"{counted(n_waiting, 'contender')} still to score, with {N_FOLDS} fits each on "
+            f"{counted(n_rows, 'row')}. That may take a while."
         )
-    return asked

@@ -15,6 +15,7 @@ from ui.plan import Plan
 Bind = Callable[[Any, Callable[[Any], Any]], dict[str, Any]]
 _NONE = "none"  # to a widget, None means that nothing is chosen
 _SMALLEST_SHARE = 0.01
+_MOST_LISTED = 32
 
 
 def knob_widget(
@@ -34,8 +35,10 @@ def knob_widget(
         choose(st.select_slider, {**depths, **knob.choices})
     elif knob.spans and set(knob.choices) <= {None}:
         _number(knob, value, bind)
-    elif knob.spans:  # named choices, or a count of features
-        counts = {n: str(n) for n in range(1, len(plan.trained_features) + 1) if _fits(knob, n)}
+    elif knob.spans:  # named choices or a count, which if it has no bound counts features
+        high = knob.spans[0].high
+        most = len(plan.trained_features) if high == inf else int(min(high, _MOST_LISTED))
+        counts = {n: str(n) for n in range(1, most + 1) if _fits(knob, n)}
         choose(st.selectbox, {**knob.choices, **_with_current(counts, value, knob)})
     else:
         choose(st.selectbox, dict(knob.choices))
