@@ -21,7 +21,7 @@ LEARNERS = [kind for algorithm in ALGORITHMS.values() for kind in algorithm.esti
 
 @pytest.fixture(scope="module", params=LEARNERS, ids=lambda kind: kind.__name__)
 def fitted(request):
-    """A model and its table, which has blanks, and categories if the learner takes them."""
+    """A model and its table, which has blanks, and the kinds of column that the learner takes."""
     model = request.param(random_state=0)
     if "n_estimators" in model.get_params():
         model.set_params(n_estimators=5)
@@ -29,8 +29,12 @@ def fitted(request):
     try:
         model.fit(X, y)
     except dtree.DataError as error:
-        assert "c0" in str(error) or "c1" in str(error)
-        X = X.select_dtypes("number")
+        numbers = X.select_dtypes("number")
+        if any(repr(name) in str(error) for name in numbers):
+            X = X.assign(**{name: pd.cut(X[name], 3, labels=list("abc")) for name in numbers})
+        else:
+            assert "c0" in str(error) or "c1" in str(error)
+            X = numbers
         model.fit(X, y)
     return model, X, y
 
@@ -94,6 +98,7 @@ def test_bad_input_is_named(fitted):
 def test_degenerate_tables_give_one_answer(fitted):
     model, X, y = fitted
     constant = pd.DataFrame({"x": [1.0] * 12, "blank": np.nan})
+    constant = constant.astype({"x": X["x1"].dtype.name})
     assert len(set(clone(model).fit(constant, y[:12]).predict(constant))) == 1
     same = y.iloc[[0] * 12]
     if model.task == "classification":
