@@ -90,6 +90,16 @@ class Branches(NamedTuple):
     value: Ints  # the category's position, or the side of a binary split
     sums: Sums
 
+    def competing(self, gains: Floats) -> "Branches":
+        """Only those that hold rows and belong to an allowed split, whose gain is not NaN."""
+        kept = ~np.isnan(gains[self.feature, self.node]) & self.sums.any(axis=0)
+        return Branches(*[part[..., kept] for part in self])
+
+    def total(self, values: Array | None, like: Floats) -> Floats:
+        """A value per branch added up by split, (features, nodes); with no values, the count."""
+        split = self.feature * like.shape[1] + self.node
+        return sum_by(split, values, like.size).reshape(like.shape)
+
 
 class Criterion(ABC):
     """A measure of impurity. A split's gain is the impurity it removes."""

@@ -14,6 +14,7 @@ from dtree.explain.replay import Replay
 from dtree.explain.working import Step, explainer, working
 from dtree.explain.working.impurities import formula_for
 from dtree.explain.working.notation import lines
+from dtree.explain.working.rescoring import RECIPES
 from dtree.export import formulas
 from dtree.grow.c45 import C45Search
 from dtree.grow.search import Search
@@ -141,6 +142,8 @@ def _method(model: TreeEstimator, search: Search, data: Examples) -> str:
         "At each node, score every feature and split on the best. The leftmost wins a tie.",
         "Work a level at a time, from left to right. Stop where the rows agree or cannot be split.",
     ]
+    if criterion.name in RECIPES:
+        steps.append(RECIPES[criterion.name])
     if data.schema.nominal:
         how = "gets a branch for each" if rules.multiway else "is split into the best two groups"
         steps.append(f"A feature with categories {how}.")

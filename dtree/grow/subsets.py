@@ -94,14 +94,17 @@ class Subsets(ABC):
 
 
 class SummedSubsets(Subsets):
-    def _search(self) -> None:
-        criterion = self.rules.criterion
-        assert isinstance(criterion, SummedCriterion)
+    def _count(self, criterion: SummedCriterion) -> None:
         self._criterion = criterion
         self._sums = criterion.tally(self.level, self.cell_of_entry, len(self.cells))
         self._totals = np.add.reduceat(self._sums, self.starts, axis=1)
         self._best = self.gains.ravel()  # a view, by group
         self._tolerance = self.level.tolerance[self.node]
+
+    def _search(self) -> None:
+        criterion = self.rules.criterion
+        assert isinstance(criterion, SummedCriterion)
+        self._count(criterion)
         if self.rules.random_cuts:
             self._try_random()
             return

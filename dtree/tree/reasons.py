@@ -31,3 +31,4 @@ class Reason(IntEnum):
     RULE = 22  # a rule's conclusion, or the default class
     SEPARATED = 23  # the leaf's own model tells its classes apart
     EXCEPTION = 24  # too small a share of all rows to be worth describing
+    DROPPED = 25  # a branch pruned on its own: its rows get the parent's answer

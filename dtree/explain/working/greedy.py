@@ -41,7 +41,7 @@ class Greedy(Explainer):
             return Working(tuple(steps), question, None, self.why_no_split(feature))
         gain, name = self.net_gain(division), self.schema.names[feature]
         score = float(self.table["score"][name]) if is_best else None
-        rescoring = score_steps(self.criterion, division, gain, score)
+        rescoring = score_steps(self.criterion, division, gain, score, self.found)
         value = rescoring[-1].value if rescoring else gain
         verdict = self.verdict(feature) if is_best else ""
         return Working((*steps, *rescoring), question, value, verdict)
@@ -85,6 +85,8 @@ class Greedy(Explainer):
         shown = self.figure(row["score"])
         if not row["eligible"]:
             return f"{name} scores {shown}, but was passed over: {self.why_passed_over(feature)}."
+        if row["score"] < 0:
+            return f"{name} has {label} {shown}: it gains less than luck alone would give."
         if row["score"] == 0 and self.found.candidates and self.found.candidates.chosen[0] < 0:
             return f"{name} gains nothing here."
         if name == leader and row["score"] == 0 and not row["tied"]:
@@ -115,8 +117,10 @@ class Greedy(Explainer):
                 return None, _ALIKE
             which = "random split" if self.found.search.rules.random_cuts else "split"
             return self.size_knob(), f"No {which} leaves enough in its branches: {{setting}}."
-        if reason == Reason.NO_GAIN and (self.table["gain"] > 0).any():
-            return "max_features", "None of the features drawn here gains anything: {setting}."
+        if reason == Reason.NO_GAIN and (self.table["score"] > 0).any():
+            return "max_features", "None of the features drawn here scores above 0: {setting}."
+        if reason == Reason.NO_GAIN and (self.table["score"] < 0).any():
+            return "criterion", "No split gains more than luck alone would give: {setting}."
         return None
 
     def size_knob(self) -> str:

@@ -3,19 +3,44 @@
 from functools import singledispatch
 
 import numpy as np
+import pandas as pd
 
-from dtree.criteria.base import Criterion
+from dtree.arrays import Floats
+from dtree.criteria.association import Association, associations, margins
+from dtree.criteria.base import Branches, Criterion
+from dtree.criteria.corrected_gain import CorrectedGain, chance_gain
 from dtree.criteria.entropy import Entropy
 from dtree.criteria.gain_ratio import GainRatio
+from dtree.criteria.grey_relational import RESOLUTION, GreyRelational, grade
 from dtree.explain.division import Division
+from dtree.explain.node_search import NodeSearch
 from dtree.explain.working.impurities import shares_entropy
-from dtree.explain.working.notation import Digits, equals, lines
+from dtree.explain.working.notation import Digits, count, equals, lines, series
 from dtree.explain.working.steps import Step
+from dtree.tree.questions import Categories
+
+MAX_RIVALS = 8
+_LUCK = r"\frac{(k - 1)(c - 1)}{2 n \ln 2}"
+_GRADE = (
+    rf"\operatorname{{mean}} \frac{{d_{{\min}} + {RESOLUTION} d_{{\max}}}}"
+    rf"{{d + {RESOLUTION} d_{{\max}}}}"
+)
+# For a worksheet: how each of these criteria goes on from the gain.
+RECIPES = {
+    CorrectedGain.name: "A split with k branches, at a node with c classes and n rows, scores its "
+    "gain minus (k - 1)(c - 1) / (2 n ln 2). Stop where no score is above 0.",
+    Association.name: "A feature's AF is the mean, over its branches, of the largest class count "
+    "minus the second. It scores its gain times its share of all the features' AF.",
+    GreyRelational.name: "Number branches and classes in order, each from 0 to 1, and let d be the "
+    "gap between a row's two numbers. A feature's grade r is the mean of (least d + ½ greatest d) "
+    "/ (d + ½ greatest d), with the extremes taken over all features. If it has more branches and "
+    "a lower grade than the mean, multiply its gain by (r - least r) / (greatest r - least r).",
+}
 
 
 @singledispatch
 def score_steps(
-    criterion: Criterion, division: Division, gain: float, score: float | None
+    criterion: Criterion, division: Division, gain: float, score: float | None, found: NodeSearch
 ) -> list[Step]:
     """The last step's value is the score. `score` is the learner's, if it scored this split."""
     if not criterion.rescores or score is None:
@@ -25,7 +50,9 @@ def score_steps(
 
 
 @score_steps.register
-def _(criterion: GainRatio, division: Division, gain: float, score: float | None) -> list[Step]:
+def _(
+    criterion: GainRatio, division: Division, gain: float, score: float | None, found: NodeSearch
+) -> list[Step]:
     sizes = [branch.weight for branch in division.branches]
     text = "The entropy of the branch sizes: high when a split cuts the rows into many pieces."
     if division.has_unknown:
@@ -51,3 +78,157 @@ def _(criterion: GainRatio, division: Division, gain: float, score: float | None
             value=ratio,
         ),
     ]
+
+
+@score_steps.register
+def _(
+    criterion: CorrectedGain,
+    division: Division,
+    gain: float,
+    score: float | None,
+    found: NodeSearch,
+) -> list[Step]:
+    node, k = division.node, sum(branch.weight > 0 for branch in division.branches)
+    luck = float(chance_gain(np.array(max(k, 1)), found.level.stats)[0])
+    c, digits = np.count_nonzero(node.value), Digits.suiting(luck)
+    return [
+        Step(
+            "Gain by luck",
+            "What a useless feature would gain on average, with k branches, c classes and n rows.",
+            lines(
+                rf"\mathrm{{Luck}} &= {_LUCK}"
+                rf" = \frac{{{max(k - 1, 0)} \times {c - 1}}}"
+                rf"{{2 \times {count(node.weight)} \times 0.693}} = {digits(luck)}"
+            ),
+            value=luck,
+        ),
+        Step(
+            criterion.label,
+            "Only a score above 0 is worth a split.",
+            lines(
+                rf"\mathrm{{Score}} &= \mathrm{{Gain}} - \mathrm{{Luck}}"
+                f" = {digits.subtraction(gain, luck)}"
+            ),
+            value=gain - luck,
+        ),
+    ]
+
+
+@score_steps.register
+def _(
+    criterion: Association, division: Division, gain: float, score: float | None, found: NodeSearch
+) -> list[Step]:
+    if not found.candidates or not division.known.weight:
+        return []
+    feature, (gains, branches) = division.question.feature, _among_rivals(found, division, gain)
+    each, digits = associations(gains, branches)[:, 0], Digits()
+    leads = [count(lead) for lead in margins(branches.sums[:, branches.feature == feature])]
+    value = float(criterion.rescore(gains, branches, found.level.stats)[feature, 0])
+    share = rf"\frac{{{digits(each[feature])}}}{{{digits(each.sum())}}}"
+    product = rf" \times \mathrm{{share}} = {digits(gain)} \times {share}"
+    return [
+        Step(
+            "Association function",
+            "How many rows the largest class leads the second by, averaged over the branches. "
+            "Many small branches make it small.",
+            lines(
+                rf"\mathrm{{AF}} &= \frac{{{series(leads)}}}{{{len(leads)}}}"
+                f" = {digits(each[feature])}"
+            ),
+            _rivals_table(found, gains, feature, {"AF": each}),
+            float(each[feature]),
+        ),
+        Step(
+            criterion.label,
+            "The gain, times this feature's share of all the features' AF."
+            if each.any()
+            else "Every feature's AF is 0, so the plain gain decides.",
+            lines(
+                rf"\mathrm{{Score}} &= \mathrm{{Gain}}{product if each.any() else ''}"
+                f" = {Digits.suiting(value)(value)}"
+            ),
+            value=value,
+        ),
+    ]
+
+
+@score_steps.register
+def _(
+    criterion: GreyRelational,
+    division: Division,
+    gain: float,
+    score: float | None,
+    found: NodeSearch,
+) -> list[Step]:
+    if not found.candidates or not division.known.weight:
+        return []
+    feature, (gains, branches) = division.question.feature, _among_rivals(found, division, gain)
+    graded, digits = grade(gains, branches, found.level.stats), Digits()
+    grades, sizes, competes = graded.grade[:, 0], graded.n_values[:, 0], ~np.isnan(gains[:, 0])
+    value = float(criterion.rescore(gains, branches, found.level.stats)[feature, 0])
+    slack, own = digits(RESOLUTION * graded.farthest[0]), digits(grades[feature])
+    formula = (
+        rf"{_GRADE} \\[0.5em] &= \operatorname{{mean}}"
+        rf" \frac{{{digits(graded.nearest[0])} + {slack}}}{{d + {slack}}} = "
+    )
+    text = (
+        f"A gain is reduced if its split has more branches than the mean "
+        f"({count(sizes[competes].mean())}) and a grade below the mean "
+        f"({digits.text(grades[competes].mean())}). This one has {count(sizes[feature])} and {own}"
+    )
+    product = ""
+    if not graded.penalised[feature, 0]:
+        text += ", so it keeps its gain."
+    elif not (gains * graded.factor > 0).any():
+        text += ", but every score would then be 0, so the plain gain decides."
+    else:
+        low, high = digits(grades[competes].min()), digits(grades[competes].max())
+        text += ", so it is scaled by its place between the lowest and the highest grade."
+        product = rf" \times \frac{{{own} - {low}}}{{{high} - {low}}}"
+    return [
+        Step(
+            "Grey relational grade",
+            "Number the branches and the classes in order, each from 0 to 1. A row's distance d "
+            "is the gap between its two numbers, and a grade of 1 means that they always agree. "
+            "The least and greatest d are taken over all the features.",
+            lines(f"r &= {formula if graded.farthest[0] else ''}{own}"),
+            _rivals_table(found, gains, feature, {"Branches": sizes, "Grade": grades}),
+            float(grades[feature]),
+        ),
+        Step(
+            criterion.label,
+            text,
+            lines(rf"\mathrm{{Score}} &= \mathrm{{Gain}}{product} = {digits(value)}"),
+            value=value,
+        ),
+    ]
+
+
+def _among_rivals(found: NodeSearch, division: Division, gain: float) -> tuple[Floats, Branches]:
+    """What `rescore` is given at this node, with this split in place of its feature's best."""
+    assert found.candidates
+    question, best = division.question, found.candidates.gain
+    gains = np.where(best > -np.inf, best, np.nan)
+    gains[question.feature] = gain if gain > found.level.tolerance[0] else 0
+    values = np.arange(question.n_branches)
+    if isinstance(question, Categories) and all(len(group) == 1 for group in question.groups):
+        values = np.ravel(question.groups)
+    sums = np.transpose([branch.value for branch in division.branches])
+    parts = [Branches(np.full_like(values, question.feature), 0 * values, values, sums)]
+    for finder in found.candidates.finders:
+        rivals = finder.branches()
+        parts.append(Branches(*[part[..., rivals.feature != question.feature] for part in rivals]))
+    joined = Branches(*[np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)])
+    return gains, joined.competing(gains)
+
+
+def _rivals_table(
+    found: NodeSearch, gains: Floats, feature: int, columns: dict[str, Floats]
+) -> pd.DataFrame:
+    """The feature first, then its first few rivals."""
+    rivals = [rival for rival in np.flatnonzero(~np.isnan(gains)) if rival != feature]
+    names, shown = found.level.data.schema.names, [feature, *rivals[:MAX_RIVALS]]
+    rows = [[names[i], *[f"{round(each[i], 3):g}" for each in columns.values()]] for i in shown]
+    if hidden := len(rivals[MAX_RIVALS:]):
+        rows.append([f"{hidden:,} more", *["…"] * len(columns)])
+    return pd.DataFrame(rows, columns=["Feature", *columns])

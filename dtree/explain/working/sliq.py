@@ -1,0 +1,93 @@
+"""SLIQ's working: CART's Gini and, at a pruned leaf, the two description lengths."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from dtree.explain.working.explainer import Stop, explains
+from dtree.explain.working.greedy import Greedy
+from dtree.explain.working.notation import count, lines
+from dtree.explain.working.steps import Step, Working
+from dtree.grow.sliq.subsets import MAX_EXHAUSTIVE
+from dtree.learners.single_tree import Grown
+from dtree.learners.sliq import SLIQClassifier
+from dtree.prune.base import Decision
+from dtree.tree import route
+from dtree.tree.questions import Categories, Question
+from dtree.tree.reasons import Reason
+from dtree.tree.tree import Node
+
+
+@explains(SLIQClassifier)
+class SLIQ(Greedy):
+    model: SLIQClassifier
+
+    def why_stop(self, reason: Reason) -> Stop | None:
+        if reason not in (Reason.MDL, Reason.DROPPED) or not (decision := self._decision):
+            return super().why_stop(reason)
+        gone, kept = count(decision.as_leaf), count(decision.as_subtree)
+        leaves = f"{decision.n_leaves:,} leaves" if decision.n_leaves > 1 else "own leaf"
+        if reason == Reason.MDL:
+            return "pruning", (
+                f"It was pruned, as it takes {gone} bits to describe as one leaf with its errors, "
+                f"and {kept} with its {leaves}: {{setting}}."
+            )
+        return "pruning", (
+            f"Its parent dropped this branch and answers {{answer}} for these rows. Those errors "
+            f"take {gone} bits to describe, and the branch's {leaves} took {kept}: {{setting}}."
+        )
+
+    def working(self, feature: int, question: Question | None = None) -> Working:
+        result = super().working(feature, question)
+        if not (decision := self._decision):
+            return result
+        return replace(result, steps=(*result.steps, self._lengths(decision)))
+
+    def _lengths(self, decision: Decision) -> Step:
+        errors = self._leaf.weight - self._leaf.counts[self._leaf.tree.prediction[self._leaf.id]]
+        if decision.reason == Reason.DROPPED:
+            gone = rf"C_{{\text{{dropped}}}} &= \text{{errors}} = {count(errors)}"
+        else:
+            terms = f"{count(decision.as_leaf - errors)} + {count(errors)}"
+            gone = rf"C_{{\text{{leaf}}}} &= L + \text{{errors}} = {terms}"
+            gone += f" = {count(decision.as_leaf)}"
+        parts = r"L + L_{\text{test}} + C_{\text{left}} + C_{\text{right}}"
+        parts = parts if decision.n_leaves > 1 else r"L + \text{errors}"
+        return Step(
+            "Description length",
+            "Pruning counts L bits for each node's shape, more for its test, and one for each "
+            "wrong row. Keeping what grew here, itself already pruned, was no shorter.",
+            lines(gone, rf"C_{{\text{{kept}}}} &= {parts} = {count(decision.as_subtree)}"),
+        )
+
+    def _note(self, question: Question, is_best: bool) -> str:
+        if not is_best or not isinstance(question, Categories):
+            return super()._note(question, is_best)
+        n_values = len(np.unique(self._values()[:, question.feature]))
+        if n_values <= MAX_EXHAUSTIVE:
+            return "The categories are put in two groups; this is the best of all groupings."
+        return (
+            f"With over {MAX_EXHAUSTIVE} values, SLIQ builds one group greedily: it adds the value "
+            "that helps most, until none helps."
+        )
+
+    @cached_property
+    def _leaf(self) -> Node:
+        """Where the first of these rows ends."""
+        level, tree = self.found.level, self.model.tree
+        return tree[route.apply(tree, level.data.X[level.entries.rows[:1]])[0]]
+
+    @cached_property
+    def _decision(self) -> Decision | None:
+        """The last word of the pruning on this node, if that made it a leaf."""
+        is_here = self._leaf.n_rows == self.found.level.sizes[0]
+        if not is_here or self._leaf.reason not in (Reason.MDL, Reason.DROPPED):
+            return None
+        model, data = self.model, self.found.level.data
+        # A saved model does not hold what was pruned, so that is grown again.
+        tree = model.unpruned_ or model.unpruned(model.grow(data, model.max_depth))
+        log: list[Decision] = []
+        model.prune(tree, Grown(tree, data, None, model.seed_), log)
+        node = tree.follow(self._leaf.path).id
+        return next((decision for decision in reversed(log) if decision.node == node), None)

@@ -1,0 +1,1 @@
+"""SLIQ's way of growing: fixed attribute lists, read through one class list."""

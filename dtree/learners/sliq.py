@@ -1,0 +1,83 @@
+"""SLIQ (Mehta, Agrawal and Rissanen, 1996)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from dtree.grow.grower import Progress
+from dtree.grow.limits import Limits
+from dtree.grow.search import Search
+from dtree.grow.sliq.growth import grow
+from dtree.grow.sliq.subsets import SLIQSearch
+from dtree.learners.estimator import fixed
+from dtree.learners.knobs import Knob
+from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.learners.single_tree import Grown
+from dtree.prune.description_length import MDL_PRUNERS
+from dtree.table.encode import learn_features
+from dtree.table.examples import Examples
+from dtree.table.target import encode_weights, learn_target
+from dtree.tree.tree import Tree
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SLIQClassifier(OwnRulesClassifier):
+    """CART's splits, found by scanning lists that are sorted once, and pruned by MDL.
+
+    With `memory_mapped`, the lists stay in temporary files and are read one at a time.
+    """
+
+    own_knobs = (
+        Knob(
+            "memory_mapped",
+            "Attribute lists",
+            "On disk, one list is in memory at a time. The tree is the same either way.",
+            {False: "In memory", True: "On disk"},
+        ),
+    )
+
+    criterion: str = fixed("gini")
+    pruning: str | None = "hybrid"
+    min_samples_split: int | float = 2
+    memory_mapped: bool = False
+
+    @classmethod
+    def knobs(cls) -> dict[str, Knob]:
+        knobs = super().knobs()
+        choices = {None: "None", **{pruner.name: pruner.label for pruner in MDL_PRUNERS}}
+        return knobs | {"pruning": replace(knobs["pruning"], choices=choices)}
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """As for any learner, except that a `np.memmap` of numbers is read where it lies."""
+        is_mapped = isinstance(X, np.memmap) and X.ndim == 2 and X.dtype.kind in "fiu"
+        if not is_mapped or self.categorical_features is not None:
+            return super().fit(X, y, sample_weight)
+        return self.fit_examples(self._mapped_examples(X, y, sample_weight))
+
+    def fit_grown(self, grown: Grown) -> Self:
+        self.check_params()
+        unpruned = self.unpruned(grown)
+        self.adopt(self.prune(unpruned, grown), grown.seed)
+        self.unpruned_: Tree | None = unpruned  # to tell what a pruned branch would have cost
+        return self
+
+    def adopt(self, tree: Tree, seed: int = 0) -> Self:
+        self.unpruned_ = None
+        return super().adopt(tree, seed)
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        return SLIQSearch(self._rules(growing, seed))
+
+    def _grow(
+        self, data: Examples, limits: Callable[[Examples], Limits], progress: Progress | None
+    ) -> Grown:
+        self.check_params()
+        tree = grow(data, limits(data), self.memory_mapped, progress)
+        return Grown(tree, data, None, self._seed())
+
+    def _mapped_examples(self, X: Any, y: Any, sample_weight: Any) -> Examples:
+        """X keeps its own type: each column is converted and checked as its list is made."""
+        schema, target = learn_target(learn_features(X[:1])[0], y, self.task, len(X))
+        return Examples(schema, X, *encode_weights(sample_weight, target, schema))

@@ -1,0 +1,45 @@
+"""Which criteria does an ID column fool?"""
+
+import streamlit as st
+
+from dtree.criteria import CRITERIA
+from dtree.errors import DataError
+from dtree.explain.many_values import contest
+from dtree.plots.many_values import contest_figure, shown_features
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.labs.lab import Lab
+from ui.settings import Settings
+from ui.text import say
+
+
+def render(experiment: Experiment) -> None:
+    add_id = st.toggle("Add an ID column", value=True, key="criteria_id")
+    key = experiment.keys.rows, add_id
+    try:
+        result = experiment.cached(("contest", key), lambda: contest(experiment.train, add_id))
+    except DataError as error:
+        say(str(error), "note")
+        return
+    say(result.summary)
+    n_shown = len(shown_features(result))
+    chart(experiment, "contest", key, lambda: contest_figure(result), 110 + 56 * n_shown)
+    say(
+        f"The first split of {result.n_rows:,} training rows, with a branch per category, showing "
+        f"{n_shown} of {len(result.scores)} features. Each panel has its own scale. For the "
+        "arithmetic, choose ID3 and a criterion on Explore, and open Working.",
+        "caption",
+    )
+    for name in result.winners:
+        say(CRITERIA[name].help, "caption", lead=f"{CRITERIA[name].label}.")
+
+
+LAB = Lab(
+    "criteria",
+    "Criteria: which does an ID column fool?",
+    "An ID gives every row a branch of its own, so it looks like a perfect split and predicts "
+    "nothing. The first three criteria measure only purity, and the other four charge for having "
+    "many values. Switch the ID off and on, and watch each winner's star.",
+    Settings(dataset="loan", algorithm="id3", max_depth=None, test_share=0.0),
+    render,
+)
