@@ -25,7 +25,7 @@ def fit_figure(moment: Moment, kind: Kind, every_y: Floats) -> Figure:
 
     def curve(values: Floats, **line: Any) -> Spec:
         # A tree jumps between leaves, and a joining line would show answers it never gives.
-        gaps = [] if kind == "forest" else np.flatnonzero(np.diff(moment.leaves)) + 1
+        gaps = np.flatnonzero(np.diff(moment.leaves) * (kind != "forest")) + 1
         x, y = (np.insert(points, gaps, np.nan) for points in (grid * unit, values))
         return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
 

@@ -39,7 +39,7 @@ THIN_SPACE, _WIDE_SPACE = "\u200a", "\u2002"  # a glyph stays nearest to its own
 _MIN_WIDTH, _CHART_WIDTH, _NARROW_CHART_WIDTH = 64, 176, 150
 _LEAST_RADIUS, _ROOT_RADIUS = 3, 42
 _TITLE_CHARS, _TARGET_CHARS, _ANSWER_CHARS, _DETAIL_CHARS = 28, 10, 22, 400
-_TERM_CHARS, _QUESTION_CHARS, _TITLE_LINES = 14, 36, 4
+_TERM_CHARS, _QUESTION_CHARS, _TITLE_LINES = 18, 36, 4
 _CLASSES_ON_CARD, _LINES_IN_DETAILS = 3, 8
 
 # In ems, from Arial. Measuring with the server's fonts would fail where it lacks the script.
@@ -160,7 +160,10 @@ def title(node: Node) -> str:
     if model := node.model:
         if schema.classes:
             return " or ".join(model.contest(schema))
-        return f"{shorten(schema.target, _TARGET_CHARS)} = {_formula(node, model)[0]}"
+        first, *rest = _formula(node, model)
+        whole = f"{schema.target} = {first}"
+        # An equation's start alone, in bold, would pass for a constant answer.
+        return f"{schema.target} =" if rest or len(whole) > _TITLE_CHARS else whole
     return question.title(node.tree.schema) if question else prediction(node)
 
 
@@ -225,7 +228,7 @@ def _equation(node: Node) -> tuple[Line, ...]:
         return ()
     schema, texts = node.tree.schema, _formula(node, model)
     if not schema.classes:
-        texts = texts[1:]
+        texts = [] if title(node).endswith(texts[0]) else texts
     elif (n_rivals := len(model.rivals)) == 2:
         texts[0] = f"{shorten(model.contest(schema)[1], _TERM_CHARS)} if {texts[0]}"
         texts[-1] += " > 0"

@@ -5,7 +5,9 @@ import pytest
 
 @pytest.fixture
 def lab(visit):
-    return visit("pages/labs.py").open("lab", "rlse")
+    visitor = visit()
+    visitor.app.switch_page("pages/labs.py")
+    return visitor.open("lab", "rlse")
 
 
 def equations(lab):

@@ -99,7 +99,8 @@ def test_the_printed_equation_is_in_the_tables_units():
     model = dtree.RLSETreeRegressor(alpha=1e6).fit(X, 5 + 2 * days + 6 * hot)
     equation = "y = 8 + 2·[on in days from 1970] + 3·[k = a] − 3·[k = b]"
     assert dtree.export_text(model) == f"{equation} (30 rows)\n"
-    assert card(model.tree[0]).title.startswith("y = 8")
+    shown = card(model.tree[0])
+    assert [shown.title, shown.lines[0].text] == ["y =", "8"] and "2·" in shown.lines[1].text
     unknown = pd.DataFrame({"on": pd.NaT, "k": [None, "never seen"]})
     np.testing.assert_allclose(model.predict(unknown), 5 + 2 * 14.5 + 2)
     data = Examples.encode(model.schema, X, 5 + 2 * days + 6 * hot)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dtree.explain.arrivals import MAX_ROWS, N_TREES, Arrivals, Moment
 from dtree.plots.arrivals import Kind, fit_figure
-from dtree.plots.text import counted, format_number
+from dtree.wording import counted, format_number
 from ui import state
 from ui.chart import chart
 from ui.errors import plain_errors
@@ -138,9 +138,8 @@ def _play(player: _Player, step: int) -> None:
 def _story(moment: Moment, n_rows: int) -> None:
     schema, lead = moment.tree.schema, f"{len(moment.seen):,} of {n_rows:,} rows."
     if moment.n_new:
-        arrived = counted(moment.n_new, "new row")
         say(
-            f"Only a leaf that the {arrived} (★) reached has moved, from the dotted line.",
+            "★ marks what just arrived. Only its own leaf moved, from the dotted line.",
             lead=lead,
         )
     else:

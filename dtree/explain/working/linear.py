@@ -14,11 +14,11 @@ from dtree.learners.linear.perceptron import PerceptronSearch, PerceptronTreeCla
 from dtree.learners.linear.rlse import RLSETree
 from dtree.learners.linear.rlse_forest import RLSEForestRegressor
 from dtree.learners.linear.unit import Training
-from dtree.plots.text import counted
 from dtree.tree import route
 from dtree.tree.linear import LinearModel
 from dtree.tree.questions import Question
 from dtree.tree.reasons import Reason
+from dtree.wording import counted
 
 _RECURSION = lines(
     r"g &= \frac{P u}{\lambda + u^\top P u}",
@@ -122,5 +122,6 @@ class PerceptronLeaves(LeastSquaresLeaves):
             "separated": f"The unit got every row here right {effort}.",
             "stalled": f"The unit gave up {effort}: the last {training.allowed + 1} took no "
             "weight to a new high or low, a sign that it is going round in circles.",
+            "out of corrections": f"The unit gave up {effort}: its patience allows no more.",
             "out of passes": f"The unit still made mistakes {effort}, the last allowed.",
         }[training.outcome]

@@ -15,7 +15,7 @@ class RLSEForestRegressor(Forest, Updatable, Regressor):
     """The mean of RLSE trees on resampled rows. A new row updates one leaf of every tree."""
 
     member_kind = RLSETreeRegressor
-    own_knobs = (FOREST_KNOBS[0], *RLSE_KNOBS, *FOREST_KNOBS[1:])
+    own_knobs = (FOREST_KNOBS[0], *RLSE_KNOBS, *FOREST_KNOBS[1:])  # type: ignore[assignment]
 
     n_estimators: int = 30
     min_samples_leaf: int | float = 10  # distinct rows, of which a resample has about 63%

@@ -8,8 +8,9 @@ import numpy as np
 
 from dtree.arrays import Floats, Ints
 
-Outcome = Literal["separated", "stalled", "out of passes"]
+Outcome = Literal["separated", "stalled", "out of passes", "out of corrections"]
 REMEMBERED = 100  # sets of weights, among which a unit that fails may choose
+MAX_CORRECTIONS = 1000  # times the patience: on noisy rows, stalling can take far longer
 _BLOCK = 64  # rows are scored together up to the first mistake, which changes nothing but speed
 
 
@@ -54,6 +55,8 @@ def train(inputs: Floats, y: Ints, max_passes: int, patience: int) -> Training:
             lowest, highest = np.minimum(lowest, weights), np.maximum(highest, weights)
             if idle > allowed:
                 return Training("stalled", list(recent), corrections, passes, allowed)
+            if corrections > patience * MAX_CORRECTIONS:
+                return Training("out of corrections", list(recent), corrections, passes, allowed)
         if corrections == before:
             return Training("separated", list(recent), corrections, passes, allowed)
     return Training("out of passes", list(recent), corrections, max_passes, allowed)
