@@ -89,6 +89,7 @@ def test_out_of_bag_score_row_by_row(fitted):
 def test_any_member_is_explained_on_its_own_rows_and_draws(fitted):
     forest, _, _, data = fitted
     view = forest.showing(4)
+    assert "This is tree 5 of 9" in explain(view, data, 0).reason
     for node in np.flatnonzero(~view.tree.is_leaf)[:8]:
         best = explain(view, data, node).candidates
         assert best.index[0] == data.schema.names[view.tree.splits.feature[node]]

@@ -16,6 +16,8 @@ def member_picker(experiment: Experiment, meaning: str) -> None:
     """Shows nothing for a model of one tree. `meaning` says what on the page is the member's."""
     if (forest := experiment.forest) is None:
         return
+    if forest.bootstrap:
+        meaning += " A row drawn twice has weight 2."
     count, number = len(forest.estimators_), forest.shown + 1
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.number_input(
