@@ -34,3 +34,12 @@ def test_it_takes_two_columns_of_the_sidebars_table(lab):
 )
 def test_it_says_what_it_needs(lab, dataset, need):
     assert need in lab.open("settings", Settings(dataset=dataset)).set(lab_data=True).text
+
+
+@pytest.mark.parametrize("algorithm", ["oc1", "mbdt"])
+def test_both_learners_work_on_the_other_pages(visitor, algorithm):
+    visitor.open("settings", Settings(dataset="diagonal", algorithm=algorithm))
+    for page in ("explore", "grow", "tune", "predict"):
+        visitor.app.switch_page(f"pages/{page}.py")
+        assert not visitor.run().texts("problem")
+    assert "a smaller one may exist" in visitor.text and "To get side = " in visitor.text

@@ -43,7 +43,7 @@ def test_the_root_is_the_linear_discriminant_of_its_columns(name, most_trials):
     reference = LinearDiscriminantAnalysis(priors=[1 / 3] * 3).fit(X, data.y).predict(X)
     assert question.branches(data.X).tolist() == reference.tolist()
     assert working(model, found, question.feature).value == pytest.approx(
-        (reference == data.y).mean()
+        3 - (reference != data.y).mean()
     )
     assert 15 <= len(means.trials()) <= most_trials
 

@@ -22,7 +22,7 @@ _MOST_SHOWN = 8  # classes, columns, links or subsets
 class MBDTExplainer(Explainer):
     @property
     def score_label(self) -> str:
-        return "Share in the right branch"
+        return "Groups less share astray"
 
     @cached_property
     def means(self) -> Means:
@@ -49,7 +49,7 @@ class MBDTExplainer(Explainer):
     def table(self) -> pd.DataFrame:
         trials = self.leaders.values()
         return no_candidates(tuple(self.schema.names[i] for i in self.leaders)).assign(
-            score=[1 - trial.wrong for trial in trials],
+            score=[trial.score for trial in trials],
             gain=[Division.of(self.found, self.means.question(trial)).gain for trial in trials],
             split=[self._brief(trial) for trial in trials],
             eligible=True,
@@ -65,7 +65,8 @@ class MBDTExplainer(Explainer):
             )
         return (
             f"The class means in {columns} keep {best.n_groups} groups of classes apart, and no "
-            f"subset tried keeps more. Of such subsets, it sends fewest rows astray ({wrong})."
+            f"subset tried keeps more. Of such subsets, it sends fewest rows astray ({wrong}). "
+            "Subsets are listed under their first column."
         )
 
     def why_stop(self, reason: Reason) -> Stop | None:
@@ -90,7 +91,7 @@ class MBDTExplainer(Explainer):
         verdict = self.why_split()
         if trial is not self.trials[0]:
             verdict = f"This subset is not the best. {verdict}"
-        return Working(steps, own, 1 - trial.wrong, verdict)
+        return Working(steps, own, trial.score, verdict)
 
     def _means_step(self, trial: Trial) -> Step:
         means, search, columns = self.means, self.means.search, trial.columns[:_MOST_SHOWN]
@@ -149,7 +150,7 @@ class MBDTExplainer(Explainer):
             "groups wins, then fewest rows in a wrong branch, then fewest columns."
         )
         table = pd.DataFrame(rows, columns=["Columns", "Groups", "Rows in a wrong branch"])
-        return Step("Rival subsets", text, table=table, value=1 - trial.wrong)
+        return Step("Rival subsets", text, table=table, value=trial.score)
 
     def _columns(self, trial: Trial) -> str:
         return ", ".join(self.schema.names[i] for i in trial.columns)

@@ -69,7 +69,8 @@ class OC1Explainer(Explainer):
             )
         return (
             f"The slanted cut {self._test(winner)} has {label} {self.figure(winner.score)}. "
-            f"The best split on one column, {rival}, has only {self.figure(upright.score)}."
+            f"The best split on one column, {rival}, has only {self.figure(upright.score)}. "
+            "The slanted cut is listed under its first column."
         )
 
     def why_stop(self, reason: Reason) -> Stop | None:
@@ -110,7 +111,7 @@ class OC1Explainer(Explainer):
             for kind, rival in rivals.items()
             if rival
         ]
-        table = pd.DataFrame(rows, columns=["", "Test", "Gini left", self.score_label])
+        table = pd.DataFrame(rows, columns=["", "Test", "Gini after", self.score_label])
         text = "CART's search goes first. A hyperplane is kept only if it scores strictly more."
         steps = [Step("The split to beat", text, table=table, value=contest.upright.score)]
         if (runs := contest.runs) is None:

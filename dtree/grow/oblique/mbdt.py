@@ -37,6 +37,11 @@ class Trial:
         return np.unique(self.group, return_inverse=True)[1]
 
     @property
+    def score(self) -> float:
+        """One number that orders subsets as `rank` does, but for their size."""
+        return self.n_groups - self.wrong
+
+    @property
     def rank(self) -> tuple[int, float, int]:
         return -self.n_groups, round(self.wrong, 10), len(self.columns)
 
@@ -58,7 +63,7 @@ class MBDTSearch(NodeByNode):
         question = means.question(trials[0])
         if np.ptp(question.branches(node.data.X[node.entries.rows])) == 0:
             return Reason.NO_GAIN
-        return Choice(question, 1 - trials[0].wrong)
+        return Choice(question, trials[0].score)
 
 
 class Means:
