@@ -64,7 +64,7 @@ def worksheet(learner: TreeEstimator, data: Examples, title: str) -> Worksheet:
             f"A worksheet takes up to {MAX_ROWS} rows and {MAX_FEATURES} features, and this "
             f"table has {len(data):,} and {n_features:,}."
         )
-    model = learner.with_params(pruning=None)
+    model = learner.with_params(**{"pruning": None} if learner.pruning else {})
     grown = model.grow(data, model.max_depth)
     if why_not := why_not_by_hand(model, grown):
         raise DataError(f"{why_not} So there is no worksheet for it.")
