@@ -100,7 +100,8 @@ def _about_forest(forest: Forest, result: dict[str, Any]) -> list[str]:
     shares = dict(zip(forest.schema.names, forest.feature_importances_.tolist(), strict=True))
     result |= {"trees": forest.n_estimators, "importances": shares}
     top = sorted(shares, key=lambda name: -shares[name])[:_MOST_IMPORTANCES]
-    lines = ["", "Most important features:", *(f"{shares[n]:7.1%}  {one_line(n)}" for n in top), ""]
+    lines = [] if "tree" in result else [""]
+    lines += ["Most important features:", *(f"{shares[n]:7.1%}  {one_line(n)}" for n in top), ""]
     lines.append(f"Trees: {forest.n_estimators:,}, all counted below (--member N prints one)")
     if forest.oob_score and isfinite(score := forest.oob_score_):
         result["oob_score"], form = score, ".1%" if forest.schema.classes else ".3f"

@@ -144,8 +144,9 @@ class Forest(TreeEstimator):
 
     def adopt_members(self, members: list[TreeEstimator], seed: int) -> Self:
         """Take fitted members as the fitted model."""
-        self.estimators_, self.shown = members, 0
-        vars(self).pop("oob_score_", None)
+        self.estimators_ = members
+        for stale in ("shown", "oob_score_"):
+            vars(self).pop(stale, None)
         return super().adopt(members[0].tree, seed)
 
     def adopt(self, tree: Tree, seed: int = 0) -> Self:
