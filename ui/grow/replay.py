@@ -39,6 +39,12 @@ def replay(experiment: Experiment, bench: Bench) -> None:
         stage.pictures(view, bench, awaited, {})
     with words, plain_errors():
         _story(growth, step)
+        if experiment.tree.leaf_models:
+            say(
+                "The replay shows the splits, with plain answers as stand-ins. In the finished "
+                "tree, on Explore, leaves answer by their own equations.",
+                "note",
+            )
         _pruning_note(experiment, growth)
         if can_search:
             _node(view, bench, awaited)
