@@ -1,6 +1,6 @@
 """A new row through `partial_fit`, against the fastest refit, in CPU time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from time import process_time
 
@@ -19,14 +19,14 @@ from dtree.table.examples import Examples
 N_ROWS, N_NEW = 10_000, 300
 
 
-def noisy_table(n_numeric: int) -> tuple[pd.DataFrame, pd.Series]:
+def noisy_table(numeric: Container[int] = (), decimals: int = 1) -> tuple[pd.DataFrame, pd.Series]:
     """Ten columns, of which five matter, and a tenth of the labels flipped."""
     rng, n = np.random.default_rng(0), N_ROWS + N_NEW
     columns: dict[str, object] = {}
     signal = np.zeros(n)
     for i in range(10):
-        if i < 2 * n_numeric and i % 2:
-            columns[f"x{i}"] = effect = rng.normal(size=n).round(1)
+        if i in numeric:
+            columns[f"x{i}"] = effect = rng.normal(size=n).round(decimals)
         else:
             names = [f"v{k}" for k in range(2 + i % 4)]
             codes = rng.integers(len(names), size=n)
@@ -61,8 +61,9 @@ def compare(model: IncrementalClassifier, table: str, X: pd.DataFrame, y: pd.Ser
 
 def run() -> Iterator[Row]:
     for model in (ID4Classifier(), ID5RClassifier(), ITIClassifier()):
-        yield compare(model, "nominal", *noisy_table(0))
-    yield compare(ITIClassifier(), "mixed", *noisy_table(5))
+        yield compare(model, "nominal", *noisy_table())
+    yield compare(ITIClassifier(), "mixed", *noisy_table(range(1, 10, 2)))
+    yield compare(ITIClassifier(), "continuous", *noisy_table(range(10), decimals=6))
 
 
 if __name__ == "__main__":

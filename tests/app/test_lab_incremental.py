@@ -16,14 +16,15 @@ def test_the_tree_is_the_batch_tree_in_any_order(visitor, method):
     assert "The first row makes a tree of one leaf." in lab.text
     assert "keeps its shape" in lab.click("arrivals_next_row").text
     assert "At the root, the leaf's rows disagreed" in lab.click("arrivals_next_change").text
-    lab.click("arrivals_shuffle").set(arrivals_step=14)
-    assert "Row 14 of 14" in lab.text and "ask the same questions" in lab.text
-    assert "Row 1 of 14" in lab.click("arrivals_play").text
+    lab.click("arrivals_shuffle").set(arrivals_step=15)
+    assert "Row 15 of 15" in lab.text and "ask the same questions" in lab.text
+    assert "Row 1 of 15" in lab.click("arrivals_play").text
     assert lab.widget("arrivals_play").label == "Pause"
 
 
 def test_id4_says_why_it_differs(visitor):
-    lab = open_lab(visitor).set(arrivals_method="id4", arrivals_step=14)
+    lab = open_lab(visitor).set(arrivals_method="id4")
+    assert "Row 10 of 15" in lab.text and "all below was discarded" in lab.text
     assert "The two trees differ. ID4 waits" in lab.text
 
 

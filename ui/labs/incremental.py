@@ -22,7 +22,7 @@ from ui.tree_viewer import tree_viewer
 
 MOST_ROWS = 200
 SECONDS_PER_STEP = 1.5
-_OPENING_SHARE = 0.4  # open at a change part of the way in, as the first row is a bare leaf
+_OPENING_SHARE = 0.6  # open at a change part of the way in, as the first row is a bare leaf
 _HEIGHT = "clamp(320px, 43vh, 640px)"
 
 
@@ -152,7 +152,8 @@ def _trees(
     with left:
         say(f"{ours}, updated row by row", "heading")
         marks = {change.path: change.mark for change in changes}
-        tree_viewer(arrivals.tree(step), key="arrivals_tree", height=_HEIGHT, marks=marks)
+        tree, focus = arrivals.tree(step), next(iter(marks), ())
+        tree_viewer(tree, key="arrivals_tree", selected=focus, height=_HEIGHT, marks=marks)
     with right:
         say(f"{peer}, grown afresh from {counted(step, 'row')}", "heading")
         tree_viewer(batch, key="arrivals_batch", height=_HEIGHT)
@@ -181,6 +182,6 @@ LAB = Lab(
     "Incremental trees: ID4, ID5R and ITI",
     "Most new rows only add to the counts, but some put another feature ahead. ID5R and ITI then "
     "restructure and match the batch tree, in any order. ID4 throws the branches away instead.",
-    Settings(dataset="weather", algorithm="id5r", max_depth=None, test_share=0.0),
+    Settings(dataset="loan", algorithm="id5r", max_depth=None, test_share=0.0),
     render,
 )
