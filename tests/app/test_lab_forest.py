@@ -74,3 +74,28 @@ def test_a_forest_larger_than_the_cache_is_counted_and_still_grown_once(monkeypa
     monkeypatch.delattr(Forest, "_grow_members")
     deeper = Experiment.run(Plan.of(Settings(source.key, max_depth=9, **SMALL), source))
     assert deeper.model.get_depth() == 9
+
+
+def test_linear_leaves_are_spelt_out_in_the_rules_and_the_path(visitor):
+    with_forest(visitor, dataset="sine", algorithm="rlse", knobs={})
+    rules = visitor.open("tab_regression", "Rules").app.code[0].value.splitlines()
+    assert all("·x" in rule.partition(" THEN y = ")[2] for rule in rules)
+    visitor.app.switch_page("pages/predict.py")
+    assert "this leaf's own model: y = " in visitor.run().text
+
+
+@pytest.mark.parametrize(
+    ("tab", "start"),
+    [
+        ("Choose a setting", "curves"),
+        ("One split is luck", "luck"),
+        ("Scrub through depth", "depths"),
+        ("Replay pruning", None),
+    ],
+)
+def test_tune_works_on_the_whole_forest_or_says_it_does_not_apply(visitor, tab, start):
+    with_forest(visitor, "tune", knobs={"n_estimators": 3}).open("tune_tab", tab)
+    if f"start_{start}" in [button.key for button in visitor.app.button]:
+        visitor.app.button(f"start_{start}").click()
+        visitor.open("tune_tab", tab)
+    assert visitor.app.get("plotly_chart") if start else "does not apply" in visitor.text

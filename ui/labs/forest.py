@@ -78,10 +78,10 @@ def _boundaries(experiment: Experiment, forest: Forest) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         say("Resample the rows, and one tree jumps", "heading")
-        chart(experiment, "forest_members", key, lambda: members_figure(forest, plane), 470)
+        chart(experiment, "forest_members", key, lambda: members_figure(forest, plane), 580)
     with right:
         say("Add trees, and their answer settles", "heading")
-        chart(experiment, "forest_vote", key, lambda: vote_figure(forest, plane), 470)
+        chart(experiment, "forest_vote", key, lambda: vote_figure(forest, plane), 580)
     say(plane.caption(), "caption")
 
 
