@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-import dtree
 from benchmarks.timing import Row
+from dtree import export_text
+from dtree.learners.sliq import SLIQClassifier
 
 N_FEATURES, DEPTH = 20, 8
 _PIECE = 100_000
@@ -55,8 +56,8 @@ def _fit(folder: Path, on_disk: bool) -> tuple[float, str]:
     """Both modes read the same mapped table, so only the lists differ."""
     before = _megabytes("VmRSS")
     X, y = np.load(folder / "X.npy", mmap_mode="r"), np.load(folder / "y.npy")
-    model = dtree.SLIQClassifier(max_depth=DEPTH, memory_mapped=on_disk).fit(X, y)
-    return _megabytes("VmHWM") - before, dtree.export_text(model)
+    model = SLIQClassifier(max_depth=DEPTH, memory_mapped=on_disk).fit(X, y)
+    return _megabytes("VmHWM") - before, export_text(model)
 
 
 def _megabytes(field: str) -> float:

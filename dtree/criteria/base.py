@@ -92,8 +92,10 @@ class Branches(NamedTuple):
 
     def competing(self, gains: Floats) -> "Branches":
         """Only those that hold rows and belong to an allowed split, whose gain is not NaN."""
-        kept = ~np.isnan(gains[self.feature, self.node]) & self.sums.any(axis=0)
-        return Branches(*[part[..., kept] for part in self])
+        return self.where(~np.isnan(gains[self.feature, self.node]) & self.sums.any(axis=0))
+
+    def where(self, kept: Bools) -> "Branches":
+        return Branches(self.feature[kept], self.node[kept], self.value[kept], self.sums[:, kept])
 
     def total(self, values: Array | None, like: Floats) -> Floats:
         """A value per branch added up by split, (features, nodes); with no values, the count."""

@@ -46,7 +46,8 @@ class SLIQClassifier(OwnRulesClassifier):
     @classmethod
     def knobs(cls) -> dict[str, Knob]:
         knobs = super().knobs()
-        choices = {None: "None", **{pruner.name: pruner.label for pruner in MDL_PRUNERS}}
+        choices: dict[str | None, str] = {None: "None"}
+        choices.update({pruner.name: pruner.label for pruner in MDL_PRUNERS})
         return knobs | {"pruning": replace(knobs["pruning"], choices=choices)}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:

@@ -38,8 +38,6 @@ def contest_figure(contest: Contest) -> go.Figure:
             range=[low, high if high > low else 1],
             showticklabels=False,
             fixedrange=True,
-            zeroline=True,
-            zerolinecolor=NEUTRAL,
         )
         left = {"xref": f"{x} domain", "xanchor": "left", "align": "left"}
         for row, (name, score) in enumerate(scores.items()):

@@ -10,7 +10,8 @@ from dtree.wording import format_weight, shorten
 
 STYLE = f"""<style>
 .dt-sliq {{ display: flex; flex-wrap: wrap; gap: 0.7rem; align-items: flex-start; }}
-.dt-sliq table {{ border-collapse: collapse; line-height: 1.35; white-space: nowrap; }}
+.dt-sliq table {{ border-collapse: collapse; font-size: 1.1rem;
+  line-height: 1.35; white-space: nowrap; }}
 .dt-sliq caption {{ font-weight: 700; text-align: left; color: inherit; padding: 0; }}
 .dt-sliq td, .dt-sliq th {{ padding: 0 0.4rem; text-align: left; border-bottom: 1px solid #8884; }}
 .dt-sliq th {{ font-weight: 400; opacity: 0.75; }}

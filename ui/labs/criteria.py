@@ -24,9 +24,10 @@ def render(experiment: Experiment) -> None:
     say(result.summary)
     n_shown = len(shown_features(result))
     chart(experiment, "contest", key, lambda: contest_figure(result), 110 + 56 * n_shown)
+    some = f", showing {n_shown} of {len(result.scores)} features"
     say(
-        f"The first split of {result.n_rows:,} training rows, with a branch per category, showing "
-        f"{n_shown} of {len(result.scores)} features. Each panel has its own scale. For the "
+        f"The first split of {result.n_rows:,} training rows, with a branch per category"
+        f"{some if n_shown < len(result.scores) else ''}. Each panel has its own scale. For the "
         "arithmetic, choose ID3 and a criterion on Explore, and open Working.",
         "caption",
     )

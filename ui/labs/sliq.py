@@ -26,6 +26,7 @@ def render(experiment: Experiment) -> None:
     say(moment.story, lead=f"Level {level + 1}.")
     st.html(STYLE)
     st.html(scan_html(replay, moment))
+    say("N1, N2… name the nodes. ✓ marks a leaf that is closed: it will not be split.", "caption")
     if replay.data.X.shape != train.X.shape:
         say(
             f"To fit the screen, this scans {len(replay.data)} of the {len(train):,} training rows "
@@ -77,8 +78,8 @@ LAB = Lab(
     "sliq",
     "SLIQ: one scan of each list per level",
     "Each attribute has a list of values and rows, made once and never split up. Every entry "
-    "looks up its class and leaf in the class list, and updates that leaf's histogram. From "
-    "level 2, see one pass serve all the leaves at once.",
+    "looks up its class and leaf in the class list, and updates that leaf's histogram. Go on "
+    "to a level with several open leaves, and see one pass serve them all.",
     Settings(dataset="weather_numeric", algorithm="sliq", max_depth=None, test_share=0.0),
     render,
 )

@@ -217,7 +217,7 @@ def _among_rivals(found: NodeSearch, division: Division, gain: float) -> tuple[F
     parts = [Branches(np.full_like(values, question.feature), 0 * values, values, sums)]
     for finder in found.candidates.finders:
         rivals = finder.branches()
-        parts.append(Branches(*[part[..., rivals.feature != question.feature] for part in rivals]))
+        parts.append(rivals.where(rivals.feature != question.feature))
     joined = Branches(*[np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)])
     return gains, joined.competing(gains)
 
@@ -226,7 +226,7 @@ def _rivals_table(
     found: NodeSearch, gains: Floats, feature: int, columns: dict[str, Floats]
 ) -> pd.DataFrame:
     """The feature first, then its first few rivals."""
-    rivals = [rival for rival in np.flatnonzero(~np.isnan(gains)) if rival != feature]
+    rivals = [int(rival) for rival in np.flatnonzero(~np.isnan(gains)) if rival != feature]
     names, shown = found.level.data.schema.names, [feature, *rivals[:MAX_RIVALS]]
     rows = [[names[i], *[f"{round(each[i], 3):g}" for each in columns.values()]] for i in shown]
     if hidden := len(rivals[MAX_RIVALS:]):
