@@ -10,6 +10,12 @@ from ui.compare.contenders import Contender
 TABLE = "x,z,kind\n" + "".join(f"{i},{i * 7 % 11},{'ab'[i % 20 > 8]}\n" for i in range(40))
 
 
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """So that a slow machine sees the same page."""
+    monkeypatch.setattr(trials, "UNASKED_SECONDS", float("inf"))
+
+
 def compare(visitor):
     visitor.app.switch_page("pages/compare.py")
     return visitor.run()
@@ -67,10 +73,7 @@ def test_long_work_waits_for_the_button(visitor, monkeypatch):
 
 
 @pytest.mark.parametrize(("dataset", "task"), [("fish", "classification"), ("sine", "regression")])
-def test_every_algorithm_can_be_added_edited_and_set_beside_another(
-    visitor, monkeypatch, dataset, task
-):
-    monkeypatch.setattr(trials, "UNASKED_SECONDS", float("inf"))
+def test_every_algorithm_can_be_added_edited_and_set_beside_another(visitor, dataset, task):
     compare(visitor.set(dataset=dataset)).click("compare_add_all")
     kept = visitor.app.session_state["contenders"][task]
     assert {each.algorithm for each in kept} == set(algorithms_for(task))
