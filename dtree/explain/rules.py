@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dtree.table.schema import Schema
 from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.rule_list import Otherwise
 from dtree.tree.tree import Node, Tree
 
 
@@ -28,6 +29,9 @@ class Rule:
         if self.confidence is not None:
             figures += f", confidence {self.confidence:.1%}"
         start = f"IF {self.premise} THEN" if self.conditions else "ALWAYS"
+        if self.conditions and isinstance(self.conditions[0], Otherwise):  # an ordered list
+            own = [condition.describe(self.schema) for condition in self.conditions[1:]]
+            start = f"ELSE IF {' AND '.join(own)} THEN" if own else "ELSE"
         outcome = self.prediction
         if not self.by_model:
             outcome = f"{self.schema.target} = {outcome}"

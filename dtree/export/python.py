@@ -185,6 +185,9 @@ class _Python:
     def all_of(self, tests: list[str]) -> str:
         return f"({' and '.join(tests)})"
 
+    def points(self, test: str, amount: int) -> str:
+        return f"({amount} if {test} else 0)"
+
     def number(self, feature: int) -> str:
         require_number(self.schema, feature, self.name)
         return self.cell(feature)

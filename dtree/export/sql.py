@@ -87,6 +87,9 @@ class _SQL:
     def all_of(self, tests: list[str]) -> str:
         return f"({' AND '.join(tests)})"
 
+    def points(self, test: str, amount: int) -> str:
+        return f"CASE WHEN {test} THEN {amount} ELSE 0 END"
+
     def number(self, feature: int) -> str:
         require_number(self.schema, feature, self.name)
         return self.column(feature)

@@ -8,7 +8,8 @@ from dtree.learners.estimator import Estimator
 from dtree.learners.linear.leaves import LinearLeaves
 from dtree.plots.text import counted, format_size, format_weight, one_line
 from dtree.tree.conditions import OneOf
-from dtree.tree.tree import Node
+from dtree.tree.rule_list import RuleApplies
+from dtree.tree.tree import Node, Tree
 
 
 def export_text(model: Estimator) -> str:
@@ -18,6 +19,8 @@ def export_text(model: Estimator) -> str:
     |   humidity = high: no (3 rows)
     """
     tree = model.tree if isinstance(model, LinearLeaves) else tree_of(model, "Text")
+    if isinstance(tree[0].question, RuleApplies):
+        return _ordered_list(tree)
     lines = []
     for node in tree.walk():
         parts = [node.condition.describe(tree.schema)] if node.condition else []
@@ -55,6 +58,16 @@ def export_dict(model: Estimator) -> Any:
             subtree = schema.classes[prediction] if schema.classes else float(prediction)
         built[node.id] = subtree
     return built[0]
+
+
+def _ordered_list(tree: Tree) -> str:
+    lines = [
+        f"{rule.number}. if {rule.summary(tree.schema)}: {_outcome(node.children[0])}"
+        for node in tree.walk()
+        if isinstance(rule := node.question, RuleApplies)
+    ]
+    lines.append(f"otherwise: {_outcome(tree[tree.n_nodes - 1])}")
+    return "".join(f"{one_line(line)}\n" for line in lines)
 
 
 def _outcome(leaf: Node) -> str:

@@ -15,6 +15,7 @@ from dtree.tree.conditions import Condition, OneOf, Range
 NO_BRANCH = -1  # it stops here and gets this node's own prediction
 BLEND = -2  # it takes every branch, weighted by their shares of the training rows
 HEAVIEST = -3  # it takes the branch that most training rows took
+OWN_WAY = -4  # only as a question's `blank`: its test gives a branch even to rows with blanks
 
 
 class Question(ABC):
@@ -42,6 +43,10 @@ class Question(ABC):
     @abstractmethod
     def answer(self, branch: int, schema: Schema) -> str:
         """A branch's label under the title: "<= 2.45"."""
+
+    def conclusion(self, branch: int) -> int | None:
+        """The class that a RULE leaf on this branch gives, whichever its rows favour."""
+        return None
 
     def title(self, schema: Schema) -> str:
         return schema.names[self.feature]

@@ -114,6 +114,13 @@ class Tree:
         output = divide(value, weight[:, None]) if self.schema.classes else value.copy()
         empty = np.flatnonzero(weight == 0)
         output[empty] = output[self.parent[empty]]
+        for node in np.flatnonzero(self.reason[1:] == Reason.RULE) + 1:
+            question = self.splits.question(self.parent[node])
+            label = question.conclusion(self[node].branch) if question else None
+            if label is not None and label != first_greatest(output[[node]])[0]:
+                counts = value[node].copy()
+                counts[label] = counts.max() + 1  # the rule's class leads by a row
+                output[node] = counts / counts.sum()
         if len(dropped := np.flatnonzero(self.reason == Reason.DROPPED)):
             # Their own shares say more, so they keep them unless that changes the class.
             own, inherited = output[dropped], output[self.parent[dropped]]

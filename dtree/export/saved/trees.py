@@ -10,12 +10,12 @@ from dtree.export import fields
 from dtree.export.kinds import QUESTION_KINDS, kind_of
 from dtree.export.saved.leaf_models import restore_leaf_model, store_leaf_model
 from dtree.table.schema import Schema
-from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, Question
+from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, OWN_WAY, Question
 from dtree.tree.reasons import Reason
 from dtree.tree.splits import Splits
 from dtree.tree.tree import Stats, Tree
 
-_BLANKS = {NO_BRANCH: "stop", BLEND: "blend", HEAVIEST: "heaviest"}
+_BLANKS = {NO_BRANCH: "stop", BLEND: "blend", HEAVIEST: "heaviest", OWN_WAY: "own"}
 _MAX_AMOUNT = 1e120  # above any weight or target that fitting accepts, and far from overflow
 
 

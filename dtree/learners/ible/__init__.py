@@ -1,0 +1,67 @@
+"""IBLE (Chen Wenwei): each node is a vote of many columns, weighted by channel capacity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtree.grow.level import Level
+from dtree.grow.node_by_node import Choice, NodeByNode
+from dtree.grow.rules import Rules
+from dtree.grow.search import Search
+from dtree.learners.ible.election import Election
+from dtree.learners.knobs import Knob, Span
+from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.table.examples import Examples
+from dtree.tree.reasons import Reason
+
+
+class VoteSearch(NodeByNode):
+    def __init__(self, rules: Rules, whole_columns: bool, max_voters: int | None) -> None:
+        super().__init__(rules)
+        self.whole_columns, self.max_voters = whole_columns, max_voters
+
+    def election(self, node: Level) -> Election:
+        """The last class present stands against the rest.
+
+        Among three or more, if its vote decides no row, the class before it is tried.
+        """
+        rows, classes = node.data.take(node.entries.rows), np.unique(node.y)[::-1].tolist()
+        elections = [
+            Election(rows, positive, self.whole_columns, self.max_voters)
+            for positive in (classes if len(classes) > 2 else classes[:1])
+        ]
+        return next((election for election in elections if election.vote), elections[0])
+
+    def decide(self, node: Level) -> Choice | Reason:
+        election = self.election(node)
+        if election.vote is None:
+            return Reason.NO_GAIN if election.voters else Reason.NO_SPLIT
+        return Choice(election.vote, election.channels[0].capacity)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class IBLEClassifier(OwnRulesClassifier):
+    """A low score is negative and a high one positive. The rows between get another vote."""
+
+    max_rows = 100_000
+    own_knobs = (
+        Knob(
+            "variant",
+            "Variant",
+            "IBLE measures a column by its best yes/no feature, IBLE-R by all its categories.",
+            {"ible": "IBLE", "ible_r": "IBLE-R"},
+        ),
+        Knob(
+            "max_voters",
+            "Columns per vote",
+            "Only this many columns vote at a node: those of the greatest capacity.",
+            {None: "All"},
+            (Span(1, 1000, whole=True),),
+        ),
+    )
+
+    variant: str = "ible"
+    max_voters: int | None = None
+
+    def search(self, growing: Examples, seed: int) -> Search:
+        return VoteSearch(self._rules(growing, seed), self.variant == "ible_r", self.max_voters)

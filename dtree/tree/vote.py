@@ -1,0 +1,105 @@
+"""A weighted vote of several columns, whose score falls in one of three zones."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dtree.arrays import Floats, Ints
+from dtree.table.schema import Schema
+from dtree.tree.clauses import Clause, holds
+from dtree.tree.conditions import Condition
+from dtree.tree.questions import OWN_WAY, Question
+
+Zone = Literal["negative", "undecided", "positive"]
+_VOTERS_SHOWN = 5
+
+
+class Voter(NamedTuple):
+    clause: Clause
+    weight: int
+
+
+def scores(voters: tuple[Voter, ...], X: Floats) -> Ints:
+    """For each encoded row, the sum of the weights of the conditions that it meets."""
+    total = np.zeros(len(X), dtype=np.int64)
+    for clause, weight in voters:
+        total += weight * holds(clause, X)
+    return total
+
+
+@dataclass(frozen=True)
+class Vote(Question):
+    """A score up to `low` is negative, and one from `high` positive.
+
+    An infinite threshold has no zone beyond it, and so no branch.
+    """
+
+    voters: tuple[Voter, ...]  # the heaviest first
+    positive: int  # the class voted for
+    low: float
+    high: float
+    blank: int = OWN_WAY
+
+    @property
+    def feature(self) -> int:  # type: ignore[override]
+        return self.voters[0].clause.feature
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        return tuple(voter.clause.feature for voter in self.voters)
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        """The zone of each branch."""
+        below: tuple[Zone, ...] = ("negative",) if self.low > -inf else ()
+        above: tuple[Zone, ...] = ("positive",) if self.high < inf else ()
+        return (*below, "undecided", *above)
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.zones)
+
+    def branches(self, X: Floats) -> Ints:
+        score = scores(self.voters, X)
+        return self.zones.index("undecided") + (score >= self.high) - 1 * (score <= self.low)
+
+    def condition(self, branch: int) -> Condition:
+        return InZone(self, branch)
+
+    def answer(self, branch: int, schema: Schema) -> str:
+        zone = self.zones[branch]
+        if zone == "undecided":
+            return zone
+        return f"score <= {self.low:.0f}" if zone == "negative" else f"score >= {self.high:.0f}"
+
+    def title(self, schema: Schema) -> str:
+        return f"the vote {self.formula(schema)}"
+
+    def title_lines(self, schema: Schema) -> list[str]:
+        lines = [f"+{weight} if {clause.describe(schema)}" for clause, weight in self.voters]
+        if len(lines) > _VOTERS_SHOWN + 1:
+            lines[_VOTERS_SHOWN:] = [f"and {len(lines) - _VOTERS_SHOWN:,} lighter ones"]
+        return [f"Vote for {schema.class_labels[self.positive]}", *lines]
+
+    def formula(self, schema: Schema) -> str:
+        return " + ".join(f"{weight} [{clause.describe(schema)}]" for clause, weight in self.voters)
+
+    def reading(self, row: Floats, schema: Schema) -> str:
+        met = [voter for voter in self.voters if holds(voter.clause, row[None, :])[0]]
+        parts = " + ".join(f"{weight} for {clause.describe(schema)}" for clause, weight in met)
+        total, name = sum(voter.weight for voter in met), schema.class_labels[self.positive]
+        return f"The vote for {name} scores {total} ({parts or 'no condition is met'})"
+
+
+@dataclass(frozen=True)
+class InZone(Condition):
+    vote: Vote
+    branch: int
+
+    def describe(self, schema: Schema) -> str:
+        vote = self.vote
+        if vote.zones[self.branch] == "undecided":  # the sum is spelt out at the other branches
+            return f"the vote for {schema.class_labels[vote.positive]} is undecided"
+        return vote.formula(schema) + vote.answer(self.branch, schema).removeprefix("score")

@@ -1,0 +1,57 @@
+"""Lab: IBLE's weighted vote, and why the size of a class cannot move it."""
+
+import streamlit as st
+
+from dtree.explain.duplication import duplicate
+from dtree.explain.working.ible import zones_in_words
+from dtree.learners.ible import IBLEClassifier
+from dtree.plots.vote import score_line
+from ui.chart import chart
+from ui.experiment import Experiment
+from ui.inspector.steps import STYLE, table_html
+from ui.labs.lab import Lab
+from ui.settings import Settings
+from ui.text import say
+
+
+def render(experiment: Experiment) -> None:
+    labels, variants = (
+        experiment.train.schema.class_labels,
+        IBLEClassifier.knobs()["variant"].choices,
+    )
+    if not labels:
+        say("IBLE needs a target with classes, and this one is a number.", "note")
+        return
+    left, middle, right = st.columns(3, gap="large")
+    variant = left.radio(
+        "Variant",
+        list(variants),
+        format_func=variants.__getitem__,
+        horizontal=True,
+        key="ible_variant",
+    )
+    label = labels.index(middle.selectbox("Class to duplicate", labels))
+    copies = right.slider("Copies of each of its rows", 1, 10, 3, key="ible_copies")
+    key = "lab_ible", experiment.keys.rows, label, copies, variant
+    election, table = experiment.cached(
+        key, lambda: duplicate(experiment.train, label, copies, variant)
+    )
+    say(f"The first vote, for {labels[election.positive]}", "heading")
+    say(zones_in_words(election))
+    chart(
+        experiment, "ible_scores", key, lambda: score_line(election), 140 + 45 * min(len(labels), 8)
+    )
+    say("Each column, before and after duplicating", "heading")
+    st.html(STYLE)
+    st.html(table_html(table))
+
+
+LAB = Lab(
+    "ible",
+    "IBLE: a vote weighted by channel capacity",
+    "Each column votes with a weight set by its channel capacity, and two thresholds cut the "
+    "scores into negative, undecided and positive. Duplicate one class's rows: ID3's gains move, "
+    "but no weight or threshold does, as capacity ignores how common a class is.",
+    Settings(dataset="loan", algorithm="ible", max_depth=None, test_share=0.0),
+    render,
+)

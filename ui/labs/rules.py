@@ -1,0 +1,50 @@
+"""Lab: from the leaves of a C4.5 tree to an ordered list of rules."""
+
+import streamlit as st
+
+from dtree.explain.rule_set import discarded_rules, kept_rules
+from dtree.learners.c45_rules import C45RulesClassifier
+from dtree.wording import counted
+from ui.experiment import Experiment
+from ui.inspector.steps import STYLE, table_html
+from ui.labs.lab import Lab
+from ui.progress import progress_bar
+from ui.settings import Settings
+from ui.text import say
+
+MOST_LISTED = 60
+
+
+def render(experiment: Experiment) -> None:
+    schema = experiment.train.schema
+    if not schema.classes:
+        say("Rules need a target with classes, and this one is a number.", "note")
+        return
+    label = "Confidence: lower values drop more conditions"
+    confidence = st.slider(label, 0.01, 0.5, 0.25, key="rules_confidence", width=460)
+    model = C45RulesClassifier(confidence=confidence, random_state=experiment.plan.settings.seed)
+    with progress_bar(st.empty(), "Simplifying and choosing rules") as progress:
+        found = experiment.cached(
+            ("lab_rules", experiment.keys.rows, confidence),
+            lambda: model.derive(experiment.train, progress),
+        )
+    kept, discarded = kept_rules(found, schema), discarded_rules(found, schema)
+    st.html(STYLE)
+    say(f"{len(found.order):,} of the tree's {counted(len(found.drafts), 'rule')} kept", "heading")
+    say("The first rule that applies to a row decides its class.", "caption")
+    st.html(table_html(kept))
+    if len(discarded):
+        shown = f", the first {MOST_LISTED} shown" * (len(discarded) > MOST_LISTED)
+        say(f"{len(discarded):,} discarded{shown}", "heading")
+        st.html(table_html(discarded.head(MOST_LISTED)))
+
+
+LAB = Lab(
+    "rules",
+    "C4.5 rules: from a tree to an ordered list",
+    "Each leaf starts as a rule, and loses the conditions that do not lower its pessimistic error: "
+    "the share of errors that its rows could be hiding. Many rules then turn out alike or not "
+    "worth keeping. The rest are put in order, above a default class.",
+    Settings(dataset="penguins", algorithm="c45_rules", max_depth=None),
+    render,
+)
