@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dtree.arrays import TIE, Floats, Ints
+from dtree.arrays import TIE, Ints
 from dtree.grow.medgen.search import MedGenSearch
 from dtree.grow.medgen.summary import Attribute, distinct_rows
 from dtree.learners.medgen import MedGenClassifier
@@ -80,7 +80,7 @@ def stages(search: MedGenSearch, data: Examples) -> list[Stage]:
 
     def compressed(name: str, text: str, features: list[int]) -> Stage:
         codes, position = distinct_rows(summary.codes[:, features])
-        counts: Floats = np.array([np.bincount(position, c) for c in summary.counts.T]).T
+        counts = np.array([np.bincount(position, c) for c in summary.counts.T]).T
         largest = (-counts.sum(axis=1)).argsort(kind="stable")[:MAX_SHOWN]
         tally = pd.DataFrame(counts[largest], columns=[f"# {c}" for c in schema.class_labels])
         table = _side_by_side(named(codes[largest], features), tally)
@@ -117,4 +117,4 @@ def stages(search: MedGenSearch, data: Examples) -> list[Stage]:
 
 def _side_by_side(features: pd.DataFrame, classes: pd.DataFrame) -> pd.DataFrame:
     classes = classes.rename(columns=lambda name: f"{name} (class)" if name in features else name)
-    return pd.concat([features, classes], axis=1)
+    return pd.concat([classes, features], axis=1)  # first, so that a wide table still shows them

@@ -69,7 +69,7 @@ class Summary:
         """The `top` features if that is given, else those above the threshold, and at least one."""
         varies = np.ptp(self.codes, axis=0) > 0
         ranked = [int(f) for f in (-relevance / TIE).round().argsort(kind="stable") if varies[f]]
-        n_above = np.count_nonzero(relevance > threshold + TIE)
+        n_above = int((relevance > threshold + TIE).sum())
         return sorted(ranked[: top or max(n_above, 1)])
 
 
