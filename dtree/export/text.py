@@ -33,7 +33,7 @@ def export_text(model: Estimator) -> str:
 
 def export_rules(model: Estimator) -> str:
     """An IF-THEN rule for each leaf, with its support and confidence."""
-    return "".join(f"{one_line(str(rule))}\n" for rule in leaf_rules(tree_of(model, "Rules")))
+    return "".join(f"{one_line(str(rule))}\n" for rule in leaf_rules(_in_words(model, "Rules")))
 
 
 def export_dict(model: Estimator) -> Any:
@@ -68,6 +68,11 @@ def _ordered_list(tree: Tree) -> str:
     ]
     lines.append(f"otherwise: {_outcome(tree[tree.n_nodes - 1])}")
     return "".join(f"{one_line(line)}\n" for line in lines)
+
+
+def _in_words(model: Estimator, export: str) -> Tree:
+    """Words can give a leaf's equation, which the other exports cannot."""
+    return model.tree if isinstance(model, LinearLeaves) else tree_of(model, export)
 
 
 def _outcome(leaf: Node) -> str:
