@@ -168,7 +168,7 @@ def _(
     value = float(criterion.rescore(gains, branches, found.level.stats)[feature, 0])
     slack, own = digits(RESOLUTION * graded.farthest[0]), digits(grades[feature])
     formula = (
-        rf"{_GRADE} \\[0.5em] &= \operatorname{{mean}}"
+        rf"{_GRADE} \\[0.9em] &= \operatorname{{mean}}"
         rf" \frac{{{digits(graded.nearest[0])} + {slack}}}{{d + {slack}}} = "
     )
     text = (
