@@ -59,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     X_train, X_test, y_train, y_test = split_table(
         table.frame, table.target, table.features, table.task, arguments.test_share, arguments.seed
     )
+    assert isinstance(model, TreeEstimator)
     _check_member(arguments, model)
     model.fit(X_train, y_train)
     one: TreeEstimator = model

@@ -98,7 +98,7 @@ class Forest(TreeEstimator):
 
     def new_member(self, seed: int, index: int) -> TreeEstimator:
         """An unfitted member, with every parameter that it shares with the forest."""
-        member, own = self.member_kind(), self.get_params()
+        member, own = self.member_kind(), self.get_params()  # type: ignore[call-arg]
         shared = {name: own[name] for name in member.get_params() if name in own}
         own_seed = int(np.random.default_rng([seed, index, 0]).integers(2**31 - 1))
         return member.set_params(**shared | {"random_state": own_seed})
