@@ -18,7 +18,7 @@ def export_text(model: Estimator) -> str:
     outlook = sunny
     |   humidity = high: no (3 rows)
     """
-    tree = model.tree if isinstance(model, LinearLeaves) else tree_of(model, "Text")
+    tree = _in_words(model, "Text")
     if isinstance(tree[0].question, RuleApplies):
         return _ordered_list(tree)
     lines = []
