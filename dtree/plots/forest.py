@@ -13,7 +13,7 @@ from dtree.plots import style
 from dtree.plots.boundary.chart import grid_traces
 from dtree.plots.curves import curve, level, score_axis
 from dtree.plots.scrub import Frame, region_traces, scrub_figure
-from dtree.plots.text import counted
+from dtree.wording import counted
 
 MOST_MEMBERS = 10
 _STEPS = 110  # coarser than one tree's grid, as every member answers every cell

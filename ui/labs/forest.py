@@ -10,7 +10,7 @@ from dtree.explain.plane import Plane, default_axes
 from dtree.explain.votes import member_scores, running_scores
 from dtree.learners.forest import Forest
 from dtree.plots.forest import growth_figure, members_figure, vote_figure
-from dtree.plots.text import counted
+from dtree.wording import counted
 from ui.chart import chart
 from ui.experiment import Experiment
 from ui.labs.lab import Lab
