@@ -43,7 +43,7 @@ class VoteSearch(NodeByNode):
 class IBLEClassifier(OwnRulesClassifier):
     """A low score is negative and a high one positive. The rows between get another vote."""
 
-    max_rows = 100_000
+    max_rows = 20_000
     own_knobs = (
         Knob(
             "variant",
