@@ -130,7 +130,7 @@ class Merging:
         return leaving
 
     def _members(self, name: int) -> Ints:
-        return (self._group_of == name).nonzero()[0]
+        return np.asarray((self._group_of == name).nonzero()[0])
 
     def _partners(self, name: int) -> list[int]:
         names, at = self._names, self._names.index(name)

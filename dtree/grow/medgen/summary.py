@@ -50,7 +50,7 @@ class Summary:
     def gain(self, feature: int, rows: Ints) -> float:
         """The information gain of a branch per value, on some compressed rows."""
         entropy, codes = Entropy(), self.codes[rows, feature]
-        table = np.array([np.bincount(codes, column) for column in self.counts[rows].T])
+        table = np.array([np.bincount(codes, column) for column in self.counts[rows].T], float)
         before = entropy.impurity(table.sum(axis=1))
         gain = before - entropy.loss(table).sum() / table.sum()
         return float(gain) if gain > TIE * before else 0.0
