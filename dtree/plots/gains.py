@@ -97,9 +97,12 @@ def _span(scores: Floats, texts: list[str], letters: int) -> list[float]:
     shares = (
         np.array([len(text.replace("<b>", "").replace("</b>", "")) for text in texts]) / letters
     )
-    high = (scores / (1 - shares.clip(max=0.7))).max(initial=size)
-    low = scores.min(initial=0)
-    return [float(low - high * 0.8) if low < 0 else 0.0, float(high)]
+    if (low := scores.min(initial=0)) == 0:
+        return [0.0, float((scores / (1 - shares.clip(max=0.7))).max(initial=size))]
+    # A negative bar has its text on the left, so each end needs its share of the whole width.
+    left, right = (min(shares[side].max(initial=0), 0.42) for side in (scores < 0, scores >= 0))
+    width = (scores.max(initial=0) - low) / (1 - left - right)
+    return [float(low - left * width), float(low + (1 - left) * width)]
 
 
 def _hover(row: Any) -> str:
