@@ -56,7 +56,8 @@ def render(experiment: Experiment) -> None:
     rows = f"a sample of {len(train):,}" if len(train) < len(experiment.train) else "the"
     say(
         f"Each tree is grown on these two columns of {rows} training rows, with its method's "
-        f"defaults and no depth limit. {plane.caption()}",
+        "defaults and no depth limit. Hollow points are test rows, and red rings are mistakes. "
+        + plane.caption(),
         "caption",
     )
     names = list(models)
@@ -106,6 +107,9 @@ def _fit(
 
 def _figure(model: TreeEstimator, plane: Plane) -> Figure:
     figure = model_figure(model, plane, None)
+    for trace in figure.data:  # at full size, the points would hide the border in so small a chart
+        if isinstance(trace.marker.size, int | float):
+            trace.marker.size *= 0.55
     return figure.update_layout(
         showlegend=False,
         margin_t=4,
