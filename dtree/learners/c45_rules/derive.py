@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from dtree.arrays import TIE, Bools, Floats, Ints
+from dtree.arrays import TIE, Bools, Floats, Ints, sum_by
 from dtree.grow.grower import Progress
 from dtree.learners.c45_rules.simplify import Draft, leaf_paths, row_weights
 from dtree.learners.c45_rules.subsets import Contest, condition_bits, rule_bits
@@ -39,7 +39,7 @@ def derive(
     report = progress or (lambda step, share: None)
     data = data.take(np.flatnonzero(row_weights(data)))
     data = replace(data, X=np.asfortranarray(data.X))  # conditions read whole columns
-    totals = np.bincount(data.y, row_weights(data), len(data.schema.classes))
+    totals = sum_by(data.y, row_weights(data), len(data.schema.classes))
     drafts: list[Draft] = []
     for source, label in leaf_paths(tree):
         drafts.append(Draft.of(source, label, data, confidence))
