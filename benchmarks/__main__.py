@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import app, browser, engine, load, peers, reading
+from benchmarks import app, browser, engine, forest, incremental, load, peers, reading, sliq
 
 
 def main() -> None:
@@ -12,6 +12,9 @@ def main() -> None:
         "engine": engine.run,
         "large": engine.run_large,
         "peers": lambda: peers.run(arguments.csv),
+        "forest": forest.run,
+        "incremental": incremental.run,
+        "sliq": sliq.run,
         "app": app.run,
         "load": load.run,
         "memory": load.run_memory,

@@ -9,19 +9,47 @@ from dtree.export.saved import load, save
 from dtree.export.sql import export_sql
 from dtree.export.text import export_dict, export_text
 from dtree.learners.c45 import C45Classifier
+from dtree.learners.c45_rules import C45RulesClassifier
 from dtree.learners.cart import CARTClassifier, CARTRegressor
+from dtree.learners.chaid import CHAIDClassifier
+from dtree.learners.forest import RandomForestClassifier, RandomForestRegressor
+from dtree.learners.ible import IBLEClassifier
 from dtree.learners.id3 import ID3Classifier
+from dtree.learners.incremental import ID4Classifier, ID5RClassifier, ITIClassifier
+from dtree.learners.linear.perceptron import PerceptronTreeClassifier
+from dtree.learners.linear.rlse import RLSETreeClassifier, RLSETreeRegressor
+from dtree.learners.linear.rlse_forest import RLSEForestRegressor
+from dtree.learners.mbdt import MBDTClassifier
+from dtree.learners.medgen import MedGenClassifier
+from dtree.learners.oc1 import OC1Classifier
 from dtree.learners.single_tree import TreeEstimator
+from dtree.learners.sliq import SLIQClassifier
 from dtree.plots.render import tree_svg
 from dtree.table.datasets import load_dataset
 from dtree.table.read import read_table
 
 __all__ = [
     "C45Classifier",
+    "C45RulesClassifier",
     "CARTClassifier",
     "CARTRegressor",
+    "CHAIDClassifier",
     "DataError",
+    "IBLEClassifier",
     "ID3Classifier",
+    "ID4Classifier",
+    "ID5RClassifier",
+    "ITIClassifier",
+    "MBDTClassifier",
+    "MedGenClassifier",
+    "OC1Classifier",
+    "PerceptronTreeClassifier",
+    "RLSEForestRegressor",
+    "RLSETreeClassifier",
+    "RLSETreeRegressor",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
+    "SLIQClassifier",
     "explain_node",
     "export_dict",
     "export_graphviz",

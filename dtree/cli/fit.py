@@ -11,8 +11,8 @@ from dtree.cli import knobs, output, tables
 from dtree.errors import DataError
 from dtree.evaluate.holdout import split_table
 from dtree.export.files import write_file
-from dtree.export.kinds import tree_of
 from dtree.export.picture import PICTURE_FORMATS, export_picture
+from dtree.export.plain_tree import tree_of
 from dtree.export.python import export_python
 from dtree.export.saved import save
 from dtree.export.sql import export_sql

@@ -12,8 +12,8 @@ from dtree.table import roles
 from dtree.table.datasets import DATASETS, load_frame
 from dtree.table.new_rows import match_spellings
 from dtree.table.read import ReadOptions, read_source
-from dtree.table.read.wording import count, examples, quote
 from dtree.table.schema import Task
+from dtree.wording import counted, examples, quote
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -104,7 +104,7 @@ def read(arguments: argparse.Namespace) -> Table:
             for column, why in unhelpful.items()
         ]
     if n_blank := int(frame[target].isna().sum()):
-        notes.append(f"Left out {count(n_blank, 'row')} without a target.")
+        notes.append(f"Left out {counted(n_blank, 'row')} without a target.")
     usual = dataset.task if dataset and dataset.target == target else None
     task = arguments.task or usual or roles.guess_task(frame[target])
     return Table(frame, target, [column for column in columns if column in wanted], task, notes)

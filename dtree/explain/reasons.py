@@ -53,6 +53,18 @@ _STOPS: dict[Reason, tuple[str | None, str]] = {
         "pruning",
         "Its best split did no better on the validation rows: {setting}.",
     ),
+    Reason.NOT_SIGNIFICANT: (None, "No split passes the statistical test."),
+    Reason.MDL: (
+        "pruning",
+        "It was pruned, as its branches cost more bits than they saved: {setting}.",
+    ),
+    Reason.DROPPED: (
+        "pruning",
+        "Its parent dropped this branch, and answers for these rows itself: {setting}.",
+    ),
+    Reason.RULE: (None, "No {row} is left for this leaf; the list gives {answer}."),
+    Reason.SEPARATED: (None, "Its own model tells its classes apart."),
+    Reason.EXCEPTION: (None, "It holds too small a share of all rows."),
 }
 # What pruning decides is true of the final rows. What growing decided may predate a raising.
 _AFTER_RAISING = {Reason.PURE, Reason.EMPTY, Reason.BY_HAND, Reason.PESSIMISTIC}

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dtree.arrays import TIE, Ints
-from dtree.export.kinds import Language, kind_of
+from dtree.export.kinds import kind_of
+from dtree.export.kinds.base import Language
 from dtree.table.schema import EPOCH
 from dtree.tree.questions import BLEND, NO_BRANCH
 from dtree.tree.tree import Node, Tree, heaviest_branch

@@ -6,7 +6,7 @@ from math import sqrt
 import pygraphviz
 
 from dtree.errors import DataError
-from dtree.export.kinds import tree_of
+from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.plots.dot import tree_dot
 from dtree.plots.fold import count_hidden, stub_parents, unfold_all

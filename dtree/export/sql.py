@@ -6,7 +6,8 @@ from typing import Any
 from dtree.errors import DataError
 from dtree.export.branching import blends, moment, steps
 from dtree.export.fields import literal
-from dtree.export.kinds import require_number, tree_of
+from dtree.export.kinds.base import require_number
+from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.table.schema import Schema
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dtree.explain.rules import leaf_rules
-from dtree.export.kinds import tree_of
+from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.learners.linear.leaves import LinearLeaves
 from dtree.plots.text import counted, format_size, format_weight, one_line

@@ -12,7 +12,7 @@ import pandas as pd
 from dtree.errors import DataError
 from dtree.table.read import ColumnType, Reading, ReadOptions, read_source
 from dtree.table.read.numbers import PORTABLE_MARKERS
-from dtree.table.read.wording import count, examples, quote
+from dtree.wording import counted, examples, quote
 from dtree.table.schema import Feature, Schema, label
 
 
@@ -93,7 +93,7 @@ def _locate(
             return False, columns, found, [f"With no header, the columns were taken as {order}."]
     missing = [column for column in by_name if column not in matched.values()]
     raise DataError(
-        f"The file lacks {count(len(missing), 'column')} that the model needs: "
+        f"The file lacks {counted(len(missing), 'column')} that the model needs: "
         f"{examples(missing, 8)}."
     )
 
@@ -140,7 +140,7 @@ def _respell(column: pd.Series, feature: Feature, notes: list[str]) -> pd.Catego
         (unseen, "with a value that training never saw"),
     ):
         if some:
-            cells = count(int(sum(rows[text] for text in some)), "cell")
+            cells = counted(int(sum(rows[text] for text in some)), "cell")
             notes.append(f"Column {quote(feature.name)}: {cells} {what}: {examples(some)}.")
     position = {text: code for code, text in enumerate([*feature.labels, *unseen])}
     new_codes = np.array([*(position.get(matched.get(text, text), -1) for text in texts), -1])

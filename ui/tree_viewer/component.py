@@ -96,7 +96,7 @@ def slider_previews(
     family: str,
     cached: Cached,
 ) -> None:
-    """Let a viewer follow a slider while it is dragged. `trees` gives one for each of its labels."""
+    """Let a viewer follow a slider while it is dragged. `trees` gives one for each label."""
     room = _room(viewer, height, PLAIN)
 
     def draw() -> Drawing:

@@ -5,7 +5,20 @@ A learner with its own arithmetic adds a file here holding an `Explainer` marked
 """
 
 from dtree.explain.node_search import NodeSearch
-from dtree.explain.working import c45, greedy  # noqa: F401 (they register themselves)
+from dtree.explain.working import (  # noqa: F401 (they register themselves)
+    c45,
+    c45_rules,
+    chaid,
+    forest,
+    greedy,
+    ible,
+    incremental,
+    linear,
+    mbdt,
+    medgen,
+    oc1,
+    sliq,
+)
 from dtree.explain.working.explainer import Explainer, explainer, explains
 from dtree.explain.working.steps import Step, Working
 from dtree.learners.single_tree import TreeEstimator

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -9,10 +10,12 @@ import numpy as np
 
 from dtree.errors import DataError
 from dtree.export import fields
-from dtree.export.kinds import is_plain_tree
+from dtree.export.plain_tree import is_plain_tree
+from dtree.export.saved.forests import is_forest, restore_forest, store_forest
 from dtree.export.saved.trees import restore_tree, store_tree
 from dtree.learners import ALGORITHMS
 from dtree.learners.estimator import Estimator
+from dtree.learners.linear.leaves import LinearLeaves
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.limits import MAX_CLASSES
 from dtree.table.read import COLUMN_TYPES
@@ -39,7 +42,23 @@ def _restore_one_tree(model: TreeEstimator, saved: Saved, schema: Schema) -> Non
     model.adopt(tree, fields.whole(saved, "seed", 0, 2**63))
 
 
-MODEL_KINDS = [ModelKind(is_plain_tree, _store_one_tree, _restore_one_tree)]
+def _store_member(member: Estimator) -> Saved:
+    return _savable()[type(member).__name__][1].store(member)
+
+
+def _restore_member(member: Estimator, saved: Saved, schema: Schema) -> None:
+    _savable()[type(member).__name__][1].restore(member, saved, schema)
+
+
+MODEL_KINDS = [
+    ModelKind(is_plain_tree, _store_one_tree, _restore_one_tree),
+    ModelKind(lambda kind: issubclass(kind, LinearLeaves), _store_one_tree, _restore_one_tree),
+    ModelKind(
+        is_forest,
+        partial(store_forest, store_member=_store_member),
+        partial(restore_forest, restore_member=_restore_member),
+    ),
+]
 
 
 def store_model(model: Estimator) -> Saved:

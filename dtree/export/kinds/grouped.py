@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from dtree.export import fields
-from dtree.export.kinds import _FIRST_SECOND, _LAST_SECOND, Language, QuestionKind, _Categories
+from dtree.export.kinds.base import Language, QuestionKind
+from dtree.export.kinds.plain import FIRST_SECOND, LAST_SECOND, CategoriesKind
 from dtree.table.schema import Schema
 from dtree.tree.concepts import Concepts
 from dtree.tree.intervals import Intervals
@@ -22,7 +23,7 @@ class IntervalsKind(QuestionKind[Intervals]):
     def restore(self, saved: dict[str, Any], feature: int, blank: int, schema: Schema) -> Intervals:
         column, largest = schema.features[feature], float(np.finfo(np.float64).max)
         fields.require(not column.is_nominal, "ranges are put to a column of categories")
-        bounds = (_FIRST_SECOND, _LAST_SECOND) if column.kind == "date" else (-largest, largest)
+        bounds = (FIRST_SECOND, LAST_SECOND) if column.kind == "date" else (-largest, largest)
         cuts = fields.numbers(saved, "cuts", len(fields.get(saved, "cuts", list)), *bounds)
         fields.require(len(cuts) and (cuts[:-1] < cuts[1:]).all(), "ranges are not in order")
         fields.require(blank <= len(cuts) + 1, "blanks go to a branch that is not there")
@@ -37,7 +38,7 @@ class IntervalsKind(QuestionKind[Intervals]):
         return tests
 
 
-class ConceptsKind(_Categories):
+class ConceptsKind(CategoriesKind):
     name = "concepts"
 
     def store(self, question: Categories) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from math import inf
 from typing import Any
 
 from dtree.export import fields
-from dtree.export.kinds import Language, QuestionKind, kind_of
+from dtree.export.kinds.base import Language, QuestionKind
+from dtree.export.kinds.plain import CategoriesKind, ThresholdKind
 from dtree.table.schema import Schema
 from dtree.tree.clauses import Clause
 from dtree.tree.conditions import OneOf
-from dtree.tree.questions import OWN_WAY, Categories, Threshold
+from dtree.tree.questions import OWN_WAY
 from dtree.tree.rule_list import RuleApplies
 from dtree.tree.vote import Vote, Voter
 
@@ -104,7 +105,7 @@ def _restore_all(saved: Saved, key: str, schema: Schema) -> tuple[Clause, ...]:
 def _restore(saved: Saved, schema: Schema) -> Clause:
     feature = fields.whole(saved, "feature", 0, len(schema.features) - 1)
     is_nominal = schema.features[feature].is_nominal
-    kind = kind_of(Categories(feature, ()) if is_nominal else Threshold(feature, 0))
+    kind: QuestionKind[Any] = CategoriesKind() if is_nominal else ThresholdKind()
     question = kind.restore(saved, feature, OWN_WAY, schema)
     is_sound = question.n_branches == 1 if is_nominal else question.threshold < inf
     fields.require(is_sound, "a condition needs one set of categories or one threshold")

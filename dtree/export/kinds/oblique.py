@@ -3,7 +3,7 @@
 from typing import Any
 
 from dtree.export import fields
-from dtree.export.kinds import Language, QuestionKind
+from dtree.export.kinds.base import Language, QuestionKind
 from dtree.table.schema import Schema
 from dtree.tree.hyperplane import Hyperplane, Terms
 from dtree.tree.nearest_mean import NearestMean, Prototype

@@ -1,0 +1,18 @@
+"""What a lab is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ui.experiment import Experiment
+from ui.settings import Settings
+
+
+@dataclass(frozen=True)
+class Lab:
+    """`render` gets the experiment of `settings` or, if the visitor asks, the sidebar's."""
+
+    name: str  # stable: it appears in links
+    title: str
+    watch: str  # two or three sentences
+    settings: Settings
+    render: Callable[[Experiment], None]
