@@ -20,7 +20,8 @@ from dtree.export.text import export_rules, export_text
 from dtree.learners.estimator import Estimator
 from dtree.learners.forest import Forest
 from dtree.learners.single_tree import TreeEstimator
-from dtree.plots.text import counted, one_line
+from dtree.plots.text import one_line
+from dtree.wording import counted
 
 USAGE = "FILE"
 EXAMPLES = """

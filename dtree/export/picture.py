@@ -12,8 +12,8 @@ from dtree.plots.dot import tree_dot
 from dtree.plots.fold import count_hidden, stub_parents, unfold_all
 from dtree.plots.layout import GRAPHVIZ_LOCK
 from dtree.plots.render import picture
-from dtree.plots.text import counted
 from dtree.tree.tree import Tree
+from dtree.wording import counted
 
 PICTURE_FORMATS = {
     "svg": "image/svg+xml",

@@ -6,10 +6,11 @@ from dtree.explain.rules import leaf_rules
 from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.learners.linear.leaves import LinearLeaves
-from dtree.plots.text import counted, format_size, format_weight, one_line
+from dtree.plots.text import one_line
 from dtree.tree.conditions import OneOf
 from dtree.tree.rule_list import RuleApplies
 from dtree.tree.tree import Node, Tree
+from dtree.wording import counted, format_size, format_weight
 
 
 def export_text(model: Estimator) -> str:

@@ -15,7 +15,11 @@ from dtree.explain.histograms import has_histogram
 from dtree.plots import overfit
 from dtree.plots.colours import glyph_of
 from dtree.plots.palette import CLASS_GLYPHS
-from dtree.plots.text import (
+from dtree.plots.view import PLAIN, View
+from dtree.tree.conditions import OneOf
+from dtree.tree.linear import LinearModel
+from dtree.tree.tree import Node
+from dtree.wording import (
     counted,
     format_number,
     format_percent,
@@ -23,10 +27,6 @@ from dtree.plots.text import (
     format_weight,
     shorten,
 )
-from dtree.plots.view import PLAIN, View
-from dtree.tree.conditions import OneOf
-from dtree.tree.linear import LinearModel
-from dtree.tree.tree import Node
 
 # Narrow stacks the counts on two lines. Brief gives the predicted class's share in their place.
 Form = Literal["full", "narrow", "brief"]

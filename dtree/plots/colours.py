@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtree.plots.palette import NEUTRAL, VALUE_SCALE, class_colour, class_glyph
-from dtree.plots.text import format_number, shorten
 from dtree.table.schema import Schema
 from dtree.tree.tree import Node, Tree
+from dtree.wording import format_number, shorten
 
 INK, PAPER, ALARM = "#14181f", "#ffffff", "#D62839"
 LEGEND_CHARS = 30

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from dtree.arrays import divide
 from dtree.plots import style
 from dtree.plots.palette import NEUTRAL
-from dtree.plots.text import format_weight
+from dtree.wording import format_weight
 
 _MAX_PRINTED = 15  # with more classes, counts show on hover only
 _MAX_HEIGHT = 720

@@ -4,8 +4,9 @@ from dtree.plots.cards import answer, average, size, title
 from dtree.plots.colours import Colours
 from dtree.plots.palette import NEUTRAL
 from dtree.plots.svg import edge_width
-from dtree.plots.text import format_weight, quote_dot
+from dtree.plots.text import quote_dot
 from dtree.tree.tree import Node, Tree
+from dtree.wording import format_weight
 
 _TINT = "3D"  # the opacity of a leaf's colour
 _STYLE = (

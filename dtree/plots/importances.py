@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from dtree.arrays import Floats
 from dtree.plots import style
-from dtree.plots.text import format_percent
+from dtree.wording import format_percent
 
 MAX_BARS = 15
 

@@ -11,9 +11,9 @@ import pygraphviz
 from dtree.plots.cards import LINE_HEIGHT, PADDING, SMALL_FONT, Card, Form, card, text_width
 from dtree.plots.fold import count_hidden, stub_parents
 from dtree.plots.overfit import WARNING
-from dtree.plots.text import counted
 from dtree.plots.view import View
 from dtree.tree.tree import Node, Tree
+from dtree.wording import counted
 
 STUB_HEIGHT = 21
 EDGE_HEIGHT, _MAX_AIR = 20, 48  # the least between levels, besides the answers; the most added

@@ -10,8 +10,9 @@ from dtree.explain.histograms import Bins, Group, Histogram
 from dtree.plots.cards import CHART_HEIGHT, SMALL_FONT, text_width
 from dtree.plots.colours import INK, Colours, colour_of
 from dtree.plots.palette import NEUTRAL
-from dtree.plots.text import escape_xml, format_number, shorten
+from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node
+from dtree.wording import format_number, shorten
 
 Scale = Callable[[float], float]
 

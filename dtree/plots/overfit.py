@@ -1,7 +1,7 @@
 """The overfitting view in words."""
 
 from dtree.explain.flow import Overfit
-from dtree.plots.text import counted, format_weight
+from dtree.wording import counted, format_weight
 
 WARNING = "⚠"
 

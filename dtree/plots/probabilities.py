@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 from dtree.arrays import Floats
 from dtree.plots import style
 from dtree.plots.palette import class_colour, class_glyph
-from dtree.plots.text import format_percent
 from dtree.table.schema import Schema
+from dtree.wording import format_percent
 
 MAX_BARS = 5
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from dtree.plots.text import escape_plotly, shorten
+from dtree.plots.text import escape_plotly
+from dtree.wording import shorten
 
 Spec = dict[str, Any]
 

@@ -7,9 +7,10 @@ from dtree.plots.colours import ALARM, INK, LEGEND_CHARS, PAPER, Colours, Key
 from dtree.plots.layout import MARGIN, STUB_HEIGHT, Layout, Stub
 from dtree.plots.overfit import WARNING
 from dtree.plots.palette import NEUTRAL
-from dtree.plots.text import escape_xml, shorten
+from dtree.plots.text import escape_xml
 from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Node, Tree
+from dtree.wording import shorten
 
 _FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 _THINNEST, _THICKEST = 1.8, 11

@@ -13,7 +13,7 @@ from dtree.export.picture import export_graphviz
 from dtree.plots.cards import text_width
 from dtree.plots.fold import NODE_LIMIT
 from dtree.plots.render import MIN_SCALE, digest, picture, tree_svg
-from dtree.plots.text import format_percent, format_size
+from dtree.wording import format_percent, format_size
 
 ROOM = (1040, 344)
 HOSTILE = ['R&D "k" \\', "<=50K", "<script>", "\\N", "&lt;", "好瓜"]

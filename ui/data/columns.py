@@ -6,7 +6,8 @@ import streamlit as st
 from dtree.explain.profile import Target, profile
 from dtree.plots.distribution import distribution_figure
 from dtree.plots.palette import class_colour
-from dtree.plots.text import counted, escape_xml, format_percent, shorten
+from dtree.plots.text import escape_xml
+from dtree.wording import counted, format_percent, shorten
 from ui.plan import Plan
 from ui.text import say
 

@@ -6,8 +6,8 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from dtree.plots.text import counted
 from dtree.table.edits import apply_edits, editable
+from dtree.wording import counted
 from ui import state
 from ui.experiment import Experiment
 from ui.plan import Plan

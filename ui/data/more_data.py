@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dtree.plots.text import counted
 from dtree.table.schema import UNSEEN
+from dtree.wording import counted
 from ui import state
 from ui.data.columns import show_rows
 from ui.experiment import Experiment

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from dtree.errors import DataError
-from dtree.plots.text import shorten
 from dtree.table.edits import column_type
 from dtree.table.read import COLUMN_TYPES, Reading, ReadOptions
+from dtree.wording import shorten
 from ui import state
 from ui.data.columns import page_of, show_rows
 from ui.plan import Plan

@@ -14,9 +14,9 @@ from dtree.explain.node_search import NodeSearch
 from dtree.explain.proposal import Proposal
 from dtree.explain.working.gain import in_sentence
 from dtree.plots.palette import class_glyph
-from dtree.plots.text import format_number, format_weight
 from dtree.tree.questions import BLEND, Categories, Threshold
 from dtree.tree.tree import Node
+from dtree.wording import format_number, format_weight
 from ui import state
 from ui.experiment import Experiment
 from ui.grow import guess

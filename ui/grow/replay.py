@@ -6,9 +6,9 @@ import streamlit as st
 
 from dtree.explain.by_hand import HandTree
 from dtree.explain.replay import Replay
-from dtree.plots.text import format_size
 from dtree.tree.reasons import Reason
 from dtree.tree.tree import Node
+from dtree.wording import format_size
 from ui import state
 from ui.errors import plain_errors
 from ui.experiment import Experiment

@@ -6,8 +6,8 @@ from plotly.graph_objects import Figure
 from dtree.evaluate.sweep import score_label
 from dtree.explain.by_hand import Path
 from dtree.plots.gains import gains_figure
-from dtree.plots.text import format_size
 from dtree.tree.tree import Node
+from dtree.wording import format_size
 from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment

@@ -10,8 +10,8 @@ from dtree.explain.threshold import Cuts
 from dtree.explain.working import explainer
 from dtree.explain.working.gain import in_sentence, make_up, rows_in
 from dtree.explain.working.notation import Digits
-from dtree.plots.text import counted
 from dtree.plots.threshold import threshold_figure
+from dtree.wording import counted
 from ui import state
 from ui.chart import chart
 from ui.errors import plain_errors

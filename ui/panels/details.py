@@ -7,8 +7,9 @@ import streamlit as st
 from dtree.explain.rules import leaf_rules
 from dtree.export.text import export_text
 from dtree.plots.confusion import confusion_figure
-from dtree.plots.text import counted, one_line
+from dtree.plots.text import one_line
 from dtree.tree.tree import Tree
+from dtree.wording import counted
 from ui.chart import chart
 from ui.experiment import Experiment, Part
 from ui.panels.tree import place

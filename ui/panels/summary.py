@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dtree.evaluate.sweep import score_label
-from dtree.plots.text import counted, format_number
+from dtree.wording import counted, format_number
 from ui import state
 from ui.experiment import Experiment
 from ui.text import say

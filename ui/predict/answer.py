@@ -12,16 +12,10 @@ from dtree.explain.votes import vote
 from dtree.learners.forest import Forest
 from dtree.plots.palette import ACCENT, class_colour, class_glyph
 from dtree.plots.probabilities import MAX_BARS, probabilities_figure
-from dtree.plots.text import (
-    counted,
-    escape_xml,
-    format_number,
-    format_percent,
-    format_size,
-    format_weight,
-)
+from dtree.plots.text import escape_xml
 from dtree.table.schema import Schema
 from dtree.tree.tree import Tree
+from dtree.wording import counted, format_number, format_percent, format_size, format_weight
 from ui.predict import draft as drafts
 from ui.predict.draft import Draft
 from ui.predict.models import Predictor

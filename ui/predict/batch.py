@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dtree.export.predictions import predictions_table, read_rows_for, to_csv_bytes
-from dtree.plots.text import counted, shorten
+from dtree.wording import counted, shorten
 from ui.predict.models import Predictor
 from ui.text import say
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dtree.plots.text import counted
 from dtree.table.schema import EPOCH, SECONDS_PER_DAY, UNSEEN, Feature
+from dtree.wording import counted
 from ui import state
 from ui.predict import draft as drafts
 from ui.predict.draft import Draft

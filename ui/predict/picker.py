@@ -5,9 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from dtree.arrays import Ints
-from dtree.plots.text import format_number
 from dtree.table.encode import encode_features
 from dtree.table.schema import label
+from dtree.wording import format_number
 from ui import state
 from ui.experiment import Experiment
 from ui.predict import draft as drafts

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from dtree.plots.text import counted
 from dtree.table.datasets import DATASETS
 from dtree.table.limits import LIMITS_SENTENCE
+from dtree.wording import counted
 from ui import state
 from ui.plan import Plan
 from ui.sources import File

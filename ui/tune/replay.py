@@ -7,8 +7,8 @@ import streamlit as st
 from dtree.evaluate.tuning import pruners_of, unrestrained
 from dtree.explain.pruning import COLLAPSING, Replay, Step, figure
 from dtree.learners.single_tree import TreeEstimator
-from dtree.plots.text import counted, format_size
 from dtree.tree.tree import Tree
+from dtree.wording import counted, format_size
 from ui import state
 from ui.experiment import Experiment
 from ui.progress import spinner

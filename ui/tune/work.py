@@ -10,7 +10,7 @@ from dtree.evaluate.sweep import score_format, score_label
 from dtree.evaluate.tuning import Tuning, tune, with_open_knob
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
-from dtree.plots.text import counted
+from dtree.wording import counted
 from ui import state
 from ui.experiment import USUAL_DEPTH, Experiment, Part
 from ui.progress import progress_bar, spinner

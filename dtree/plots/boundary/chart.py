@@ -13,10 +13,10 @@ from dtree.plots import style
 from dtree.plots.boundary.areas import outline_trace, prediction_traces, shade_numbers
 from dtree.plots.boundary.points import colour_axis, point_traces
 from dtree.plots.style import Spec
-from dtree.plots.text import shorten
 from dtree.table.examples import Examples
 from dtree.tree import route
 from dtree.tree.tree import Tree
+from dtree.wording import shorten
 
 _LINE = 26  # a legend's height, in pixels
 _LETTERS_PER_LINE = 56
