@@ -21,16 +21,13 @@ class VoteSearch(NodeByNode):
         self.whole_columns, self.max_voters = whole_columns, max_voters
 
     def election(self, node: Level) -> Election:
-        """The last class present stands against the rest.
-
-        Among three or more, if its vote decides no row, the class before it is tried.
-        """
+        """Of two classes the last is positive; of more, the one whose vote decides most."""
         rows, classes = node.data.take(node.entries.rows), np.unique(node.y)[::-1].tolist()
-        elections = [
+        elections = (
             Election(rows, positive, self.whole_columns, self.max_voters)
             for positive in (classes if len(classes) > 2 else classes[:1])
-        ]
-        return next((election for election in elections if election.vote), elections[0])
+        )
+        return max(elections, key=lambda election: round(election.decided, 9))
 
     def decide(self, node: Level) -> Choice | Reason:
         election = self.election(node)

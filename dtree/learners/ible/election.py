@@ -70,6 +70,14 @@ class Election:
             return None
         return Vote(self.voters, self.positive, float(low), float(high))
 
+    @property
+    def decided(self) -> float:
+        """The share of the positives that the vote decides, plus that of the negatives."""
+        if self.vote is None:
+            return 0.0
+        is_decided = (self.scores <= self.vote.low) | (self.scores >= self.vote.high)
+        return float(self._parts[:, is_decided].sum())
+
     @cached_property
     def _parts(self) -> Floats:
         """(2, rows): each row's part of its side. The other classes count equally among "the
