@@ -20,11 +20,11 @@ from dtree.grow.c45 import C45Search
 from dtree.grow.search import Search
 from dtree.learners.single_tree import TreeEstimator
 from dtree.plots.render import picture
-from dtree.plots.text import escape_xml, as, text
-from dtree.wording import format_weight
+from dtree.plots.text import escape_xml as text
 from dtree.table.examples import Examples
 from dtree.table.schema import label
 from dtree.tree.tree import Node
+from dtree.wording import format_weight
 
 MAX_ROWS, MAX_FEATURES, MAX_SPLITS = 40, 8, 15
 _BLANK = '<span class="blank"></span>'

@@ -159,5 +159,5 @@ def test_another_kind_of_search_cannot_be_taken_over():
             return Never(self._rules(growing, seed))
 
     other, usual = (Case(m, *random_table(0)) for m in (Other(), dtree.C45Classifier()))
-    assert "one feature at a time" in why_not_by_hand(other.model, other.grown)
+    assert "cannot be taken over" in why_not_by_hand(other.model, other.grown)
     assert why_not_by_hand(usual.model, usual.grown) is None
