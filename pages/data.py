@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ui import shell
+from ui.choices import DATA_TAB
 from ui.data import checks, columns, editor, more_data, reading
 from ui.errors import plain_errors
 from ui.experiment import Experiment
@@ -26,17 +27,13 @@ def layout(plan: Plan, experiment: Experiment | None, why_no_tree: str = "") -> 
         if why_no_tree:
             say(why_no_tree, "problem", lead="No tree yet.")
     panels = {
-        "Columns and checks": lambda: overview(plan),
-        "How it was read": lambda: reading.account(plan),
-        "Edit cells": lambda: editor.editor(plan, experiment),
-        "Test file": lambda: more_data.separate_test(plan, experiment),
-        "Paste a table": more_data.paste,
+        "columns": lambda: overview(plan),
+        "reading": lambda: reading.account(plan),
+        "edit": lambda: editor.editor(plan, experiment),
+        "test_file": lambda: more_data.separate_test(plan, experiment),
+        "paste": more_data.paste,
     }
-    tabs = st.tabs(list(panels), key="data_tab", on_change="rerun")
-    for tab, panel in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab, plain_errors():
-                panel()
+    DATA_TAB.tabs(panels)
 
 
 shell.show(

@@ -1,8 +1,11 @@
 """Explore: what tree do I get, how good is it, and why this split?"""
 
+from functools import partial
+
 import streamlit as st
 
 from ui import shell
+from ui.choices import EXPLORE_TAB
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.inspector.thresholds import thresholds
@@ -14,8 +17,6 @@ from ui.panels.picture import importances, picture
 from ui.panels.previews import depth_previews
 
 TREE_HEIGHT = "clamp(380px, 40vh, 640px)"
-
-_ABOUT_ONE_TREE = working, thresholds, details.rows, details.rules
 
 
 def render(experiment: Experiment) -> None:
@@ -38,24 +39,20 @@ def render(experiment: Experiment) -> None:
         tree.depth_curve(experiment, height=330)
 
     panels = {
-        "Working": working,
-        "Thresholds": thresholds,
-        "Rows": details.rows,
-        "Rules": details.rules,
-        "Importances": importances,
-        "Confusion matrix": details.confusion,
-        "Export": export,
+        "working": partial(working, one),
+        "thresholds": partial(thresholds, one),
+        "rows": partial(details.rows, one),
+        "rules": partial(details.rules, one),
+        "importances": partial(importances, experiment),
+        "confusion": partial(details.confusion, experiment),
+        "export": partial(export, experiment),
     }
     if experiment.plan.task == "regression":
-        del panels["Confusion matrix"]
+        del panels["confusion"]
     if not experiment.tree.schema.numeric:
-        del panels["Thresholds"]
+        del panels["thresholds"]
     st.html('<div id="working" style="scroll-margin-top: 4rem"></div>')  # the link's target
-    tabs = st.tabs(list(panels), key=f"tab_{experiment.plan.task}", on_change="rerun")
-    for tab, panel in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab, plain_errors():
-                panel(one if panel in _ABOUT_ONE_TREE else experiment)
+    EXPLORE_TAB.tabs(panels)
     with plain_errors():
         depth_previews(experiment, TREE_HEIGHT)
 

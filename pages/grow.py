@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from ui import shell, state
+from ui import shell
+from ui.choices import GROW_MODE
 from ui.experiment import Experiment
 from ui.grow import guess
-from ui.grow.bench import BY_HAND, REPLAY, WORKSHEET, bench_for, mode, set_mode
+from ui.grow.bench import bench_for
 from ui.grow.hand import by_hand
 from ui.grow.replay import replay
 from ui.grow.worksheet import worksheet
@@ -21,18 +22,13 @@ def render(experiment: Experiment) -> None:
     st.html(_STYLE)
     with st.container(key="grow_intro", horizontal=True, vertical_alignment="center", wrap=False):
         say("Watch the tree grow one split at a time, or build your own.", lead="Grow.")
-        if mode() != WORKSHEET:
+        if GROW_MODE.chosen != "worksheet":
             guess.switch(bench)
-        st.segmented_control(
-            "Mode",
-            [REPLAY, BY_HAND, WORKSHEET],
-            label_visibility="collapsed",
-            **state.bind("grow_mode", mode(), set_mode),
-        )
-    if mode() == REPLAY:
+        mode = GROW_MODE.switch("Mode")
+    if mode == "replay":
         member_picker(experiment, _ONE_OF_MANY)
         replay(experiment.member, bench)
-    elif mode() == BY_HAND:
+    elif mode == "hand":
         by_hand(experiment, bench)
     else:
         worksheet(experiment)

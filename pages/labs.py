@@ -5,6 +5,7 @@ import streamlit as st
 from ui import shell
 from ui.experiment import Experiment
 from ui.labs import LABS
+from ui.links.link import LAB, LAB_DATA
 from ui.plan import Plan
 from ui.sources import bundled
 from ui.text import say
@@ -12,7 +13,7 @@ from ui.text import say
 
 def render(experiment: Experiment) -> None:
     say("The relatives of ID3 and CART, each at work on a table that suits it.", lead="Labs.")
-    lab = LABS.get(st.session_state.get("lab", "")) or next(iter(LABS.values()))
+    lab = LABS[LAB.chosen]
     own_table = bundled(lab.settings.dataset)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.selectbox(
@@ -21,10 +22,9 @@ def render(experiment: Experiment) -> None:
             format_func=lambda name: LABS[name].title,
             label_visibility="collapsed",
             width=460,
-            key="lab",
-            persist_state="session",
+            **LAB.bind(),
         )
-        uses_sidebar = st.toggle("Use the sidebar's table", key="lab_data", persist_state="session")
+        uses_sidebar = st.toggle("Use the sidebar's table", **LAB_DATA.bind())
         say(f"Table: {(experiment.plan.source if uses_sidebar else own_table).title}", "caption")
     say(lab.watch, "note", lead="What to watch.")
     lab.render(experiment if uses_sidebar else Experiment.run(Plan.of(lab.settings, own_table)))

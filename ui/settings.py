@@ -7,6 +7,9 @@ from typing import Any
 from dtree.table.datasets import DATASETS
 from dtree.table.schema import Task
 
+MOST_TEST_PERCENT = 90
+MOST_NOISE_PERCENT = 50
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -9,21 +9,21 @@ import streamlit as st
 from dtree.errors import DataError
 from dtree.learners.forest import Forest
 from dtree.paths import APP_DIR
-from ui import state
+from ui import lessons, state
 from ui.errors import plain_errors
 from ui.experiment import Experiment, UnfitTestFileError
+from ui.links import session
+from ui.links.reading import read
+from ui.links.share import share
+from ui.links.writing import write
 from ui.panels.summary import noise_note
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
 from ui.sidebar import sidebar
 from ui.text import say
 
-# File stem (also the URL path) and title. The first is the home page.
-PAGES = {
-    stem: stem.capitalize()
-    for stem in ("explore", "data", "grow", "tune", "predict", "compare", "labs")
-    if (APP_DIR / "pages" / f"{stem}.py").exists()
-}
+# Each is a file's stem, its URL path and its title. The first is the home page.
+PAGES = ["explore", "data", "grow", "tune", "predict", "compare", "labs"]
 
 _ABOUT = "**dtree** grows decision trees on any table and shows why each one is as it is."
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -39,12 +39,12 @@ def run() -> None:
         initial_sidebar_state=320,
         menu_items={"About": _ABOUT},  # Without an item there is no menu, and so no theme switch.
     )
-    (home, home_title), *others = PAGES.items()
+    home, *others = PAGES
     pages = [
-        st.Page(_file(home), title=home_title, url_path="home", default=True),
-        *(st.Page(_file(stem), title=title) for stem, title in others),
+        st.Page(_file(home), title=home.capitalize(), url_path="home", default=True),
+        *(st.Page(_file(stem), title=stem.capitalize()) for stem in others),
         # The default page answers only at "/", but people also type its name.
-        st.Page(_file(home), title=home_title, visibility="hidden"),
+        st.Page(_file(home), title=home.capitalize(), visibility="hidden"),
     ]
     token = _navigated.set(True)
     try:
@@ -61,11 +61,20 @@ def show(
     if not _navigated.get():  # A cold server runs a linked page's file without app.py.
         run()
         return
+    page = Path(render.__code__.co_filename).stem
     st.html(_STYLE)
-    with state.on_page(Path(render.__code__.co_filename).stem), plain_errors():
+    with state.on_page(page), plain_errors():
+        _open_link()
+        if (wanted := lessons.destination()) and wanted != page:
+            st.switch_page(_file(wanted))
         plan = Plan.of(state.settings(), state.source())
+        _top_bar(plan, page)
         with st.sidebar:
             sidebar(plan)
+        with st.empty():  # Each keeps its place when absent, so that the page below is not rebuilt.
+            lessons.card()
+        with st.empty():
+            session.fault_note()
         slot = st.empty()
         many = isinstance(plan.learner, Forest)
         bar = progress_bar(slot, "Trees grown: {}" if many else "Growing the tree: depth {}")
@@ -86,6 +95,24 @@ def show(
                 if note:
                     say(note, "problem")
         render(experiment)
+
+
+def _open_link() -> None:
+    if not (query := session.arriving_query()):
+        return
+    link, faults = read(query, lessons.LESSONS)
+    if link.lesson and "data" not in dict(query):
+        lessons.start(link.lesson, [(key, text) for key, text in query if key != "lesson"])
+    else:
+        session.follow(link, faults)
+
+
+def _top_bar(plan: Plan, page: str) -> None:
+    query = write(session.current(plan, page))
+    with st.container(key="top_bar", horizontal=True, width="content", gap="xsmall", wrap=False):
+        lessons.menu()
+        share(plan, query)
+        session.show_in_address_bar(query, page)
 
 
 def _file(stem: str) -> Path:

@@ -33,6 +33,23 @@ def settings() -> Settings:
 def change(**values: Any) -> None:
     """Change settings by name. Call it from a callback; the widgets follow."""
     st.session_state["settings"] = settings().changed(**values)
+    if file := _shelved_test_files().pop(values.get("dataset", ""), None):
+        set_test_file(file)
+
+
+def start_afresh(new: Settings) -> None:
+    """Take these settings whole, on the bundled table as it ships. No upload is lost."""
+    if file := st.session_state.get("test_file"):
+        _shelved_test_files()[settings().dataset] = file
+    st.session_state["settings"] = new
+    _copies().pop(new.dataset, None)
+    set_test_file(None)
+    forget_refusal()
+
+
+def _shelved_test_files() -> dict[str, File]:
+    """Those that a lesson put aside, each until its table is chosen again."""
+    return cast(dict[str, File], st.session_state.setdefault("shelved_test_files", {}))
 
 
 def turn(**knobs: Any) -> None:

@@ -109,7 +109,7 @@ def test_a_test_file_with_unseen_values_replaces_the_hold_out(visitor, algorithm
     assert "always wrong: 1 row" in visitor.text
     visitor.app.switch_page("pages/explore.py")
     for tab in ("Confusion matrix", "Export", "Rows"):
-        assert not visitor.open("tab_classification", tab).texts("problem")
+        assert not visitor.open("explore_tab", tab).texts("problem")
     assert {"40 training rows", "4 test rows"} <= set(visitor.texts("heading"))
     assert visitor.app.dataframe[-1].value["pet"].tolist() == ["cat", "dog", "yak", "dog"]
     assert "Test file: later.csv" in visitor.text

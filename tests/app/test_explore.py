@@ -44,7 +44,7 @@ def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name):
 def test_weather_gives_the_books_tree(visitor):
     metrics = visitor.set(dataset="weather", algorithm="id3").metrics
     assert (metrics["Leaves"], metrics["Depth"], metrics["Train accuracy"]) == ("5", "2", "100.0%")
-    visitor.open("tab_classification", "Rules")
+    visitor.open("explore_tab", "Rules")
     assert "outlook" in visitor.app.code[0].value.splitlines()[0]
 
 
@@ -109,11 +109,11 @@ def test_the_selected_node_outlasts_a_cut_but_not_the_data(visitor):
 
 def test_tabs_do_their_work_only_when_open(visitor):
     assert not visitor.app.dataframe
-    visitor.open("tab_classification", "Rows")
+    visitor.open("explore_tab", "Rows")
     assert [len(table.value) for table in visitor.app.dataframe] == [105, 45]
-    assert len(visitor.open("tab_classification", "Confusion matrix").app.get("plotly_chart")) == 5
+    assert len(visitor.open("explore_tab", "Confusion matrix").app.get("plotly_chart")) == 5
     assert not visitor.app.get("download_button")
-    assert len(visitor.open("tab_classification", "Export").app.get("download_button")) == 1
+    assert len(visitor.open("explore_tab", "Export").app.get("download_button")) == 1
 
 
 def test_a_fault_becomes_a_sentence_and_spares_the_rest(visitor, monkeypatch):

@@ -17,8 +17,8 @@ from ui.sources import File, bundled, from_file
 
 def choose(visitor, name):
     """AppTest forgets the open tab on each run."""
-    visitor.open("tab_classification", "Export").widget("export_format").set_value(name)
-    return visitor.open("tab_classification", "Export")
+    visitor.open("explore_tab", "Export").widget("export_format").set_value(name)
+    return visitor.open("explore_tab", "Export")
 
 
 @pytest.mark.parametrize(

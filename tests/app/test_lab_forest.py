@@ -38,7 +38,7 @@ def test_explore_scores_the_forest_and_explains_the_chosen_tree(visitor, dataset
     assert scores["Trees"] == "7" and "Tree 1 of 7." in first
     assert visitor.set(member=4).metrics == scores
     assert visitor.text.replace("Tree 4 of 7.", "Tree 1 of 7.") != first
-    key = "tab_regression" if dataset == "diabetes" else "tab_classification"
+    key = "explore_tab"
     for tab in ("Thresholds", "Rows", "Rules", "Importances", "Export"):
         assert not visitor.open(key, tab).texts("problem")
     assert "A forest of 7 trees has no single picture" in visitor.text
@@ -78,7 +78,7 @@ def test_a_forest_larger_than_the_cache_is_counted_and_still_grown_once(monkeypa
 
 def test_linear_leaves_are_spelt_out_in_the_rules_and_the_path(visitor):
     with_forest(visitor, dataset="sine", algorithm="rlse", knobs={})
-    rules = visitor.open("tab_regression", "Rules").app.code[0].value.splitlines()
+    rules = visitor.open("explore_tab", "Rules").app.code[0].value.splitlines()
     assert all("·x" in rule.partition(" THEN y = ")[2] for rule in rules)
     visitor.app.switch_page("pages/predict.py")
     assert "this leaf's own model: y = " in visitor.run().text

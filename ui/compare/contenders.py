@@ -14,6 +14,7 @@ from ui.sidebar.knobs import knob_setting
 
 KEY = "contenders"  # {task: contenders}, so that each task finds its own list again
 PAIR = "compare_pair"  # {side: letter} of the two that are side by side
+SIDES = "left", "right"
 LETTERS = (*ascii_uppercase, *(f"{letter}2" for letter in ascii_uppercase))
 MOST = len(LETTERS) - 1
 

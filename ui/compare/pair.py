@@ -19,15 +19,13 @@ from dtree.plots.boundary import model_figure
 from dtree.wording import counted, format_number, format_percent
 from ui import state
 from ui.chart import chart
-from ui.compare.contenders import PAIR, Entrant
+from ui.compare.contenders import PAIR, SIDES, Entrant
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.panels.boundary import axis_pickers
 from ui.progress import progress_bar
 from ui.text import say
 from ui.tree_viewer import tree_viewer
-
-_SIDES = "left", "right"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +68,7 @@ def _choose(entrants: list[Entrant]) -> list[Entrant]:
         letters[side] = label.partition(":")[0]
 
     chosen = []
-    for side, default in zip(_SIDES, usual, strict=True):
+    for side, default in zip(SIDES, usual, strict=True):
         chosen.append(next((e for e in entrants if e.letter == letters.get(side)), default))
         st.selectbox(
             f"On the {side}",
@@ -89,7 +87,7 @@ def _tree(side: Side, position: int, found: Disagreement | None) -> None:
     say(action(found.nodes[position], by_leaf) if found else side.entrant.settings, lead=name)
     tree_viewer(
         fitted.tree,
-        key=f"compare_tree_{_SIDES[position]}",
+        key=f"compare_tree_{SIDES[position]}",
         height="370px",
         lit=[path] if found else (),
         marks={path: "first difference"} if found else None,
@@ -119,7 +117,7 @@ def _boundaries(experiment: Experiment, one: Side, other: Side, found: Disagreem
     nodes = found.nodes if found else (one.fitted.tree[0], other.fitted.tree[0])
     through = _at(one.fitted, nodes[0].path)  # so that the slice shows where they part
     plane = through.plane(axes)
-    for name, side, node, column in zip(_SIDES, (one, other), nodes, st.columns(2), strict=True):
+    for name, side, node, column in zip(SIDES, (one, other), nodes, st.columns(2), strict=True):
         with column, plain_errors():
             say(side.entrant.settings, lead=side.entrant.name)
             build = partial(model_figure, side.fitted.model, plane, node.id)

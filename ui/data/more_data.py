@@ -5,6 +5,7 @@ import streamlit as st
 from dtree.table.schema import UNSEEN
 from dtree.wording import counted
 from ui import state
+from ui.choices import DATA_TAB
 from ui.data.columns import show_rows
 from ui.experiment import Experiment
 from ui.panels import summary
@@ -59,4 +60,4 @@ def paste() -> None:
 def _take() -> None:
     state.load(File(st.session_state["pasted"]))
     if not state.refusal():
-        st.session_state["data_tab"] = "Columns and checks"
+        DATA_TAB.choose("columns")

@@ -16,7 +16,6 @@ from dtree.plots.render import digest
 from dtree.tree.tree import Tree
 from ui.experiment import Experiment
 
-REPLAY, BY_HAND, WORKSHEET = "Replay", "By hand", "Worksheet"
 _MOST_BENCHES = 8
 
 
@@ -68,14 +67,6 @@ def built_otherwise(experiment: Experiment) -> bool:
 def hand_built(experiment: Experiment) -> Experiment | None:
     bench = _benches().get(experiment.keys.growth)
     return showing(experiment, bench.history.now.tree) if bench and bench.history else None
-
-
-def mode() -> str:
-    return str(st.session_state.get("grow_mode_kept", REPLAY))
-
-
-def set_mode(name: str | None) -> None:
-    st.session_state["grow_mode_kept"] = name or mode()
 
 
 def replay_of(experiment: Experiment) -> Replay:

@@ -10,10 +10,11 @@ from dtree.tree.reasons import Reason
 from dtree.tree.tree import Node
 from dtree.wording import format_size
 from ui import state
+from ui.choices import GROW_MODE
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.grow import guess, stage
-from ui.grow.bench import BY_HAND, Bench, explanation_at, obstacle, replay_of, set_mode, showing
+from ui.grow.bench import Bench, explanation_at, obstacle, replay_of, showing
 from ui.text import say
 
 SECONDS_PER_STEP = 1.5
@@ -158,7 +159,7 @@ def _node(view: Experiment, bench: Bench, awaited: bool) -> None:
         start = HandTree(view.tree)
         bench.edit(start, node.path if node.is_leaf else start.open_leaf(node.path))
         bench.playing = False
-        set_mode(BY_HAND)
+        GROW_MODE.choose("hand")
 
     st.button(
         "Take over at this leaf" if node.is_leaf else "Take over from here",

@@ -1,7 +1,5 @@
 """The tree picture with its switches, and the features' importances."""
 
-from functools import partial
-
 import streamlit as st
 
 from dtree.explain.flow import Overfit, flow
@@ -11,23 +9,21 @@ from dtree.plots.importances import MAX_BARS, importances_figure
 from dtree.plots.view import PLAIN, View
 from ui import state
 from ui.chart import chart
+from ui.choices import TREE_DETAIL, TREE_ROWS
 from ui.experiment import Experiment
 from ui.panels.previews import family
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
-_DETAILS = ("Compact", "Detailed")
-_TRAIN, _TEST, _OVERFIT = _ROWS = ("Training rows", "Test rows", "Overfitting")
-
 
 def picture(experiment: Experiment, height: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        detail = _switch("tree_detail", "Detail of the tree", _DETAILS)
-        rows = _switch("tree_rows", "Rows on the tree", _ROWS)
-    if rows != _TRAIN and experiment.test is None:
+        detail = TREE_DETAIL.switch("Detail of the tree")
+        rows = TREE_ROWS.switch("Rows on the tree")
+    if rows != "train" and experiment.test is None:
         say("There are no test rows yet: raise Test share in the sidebar to hold some out.", "note")
-        rows = _TRAIN
-    view = _view(experiment, detail == "Detailed", rows)
+        rows = "train"
+    view = _view(experiment, detail == "detailed", rows)
     if view.overfit:
         say(overfit.summary(view.overfit), "note")
     tree_viewer(
@@ -65,27 +61,18 @@ def importances(experiment: Experiment) -> None:
     )
 
 
-def _switch(key: str, label: str, options: tuple[str, ...]) -> str:
-    """The choice is kept apart from the widget, which a page switch would reset."""
-    kept = f"{key}_choice"
-    choice: str = st.session_state.get(kept, options[0])
-    bound = state.bind(key, choice, partial(st.session_state.__setitem__, kept))
-    st.segmented_control(label, options, required=True, label_visibility="collapsed", **bound)
-    return choice
-
-
 def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
-    if rows == _TRAIN and not detailed:
+    if rows == "train" and not detailed:
         return PLAIN
     tree, test, model = experiment.tree, experiment.test, experiment.keys.model
     train = experiment.grown.growing  # the rows that the tree counts, less any kept for pruning
     name, charted = (
         (model, detailed, rows),
-        (test if rows == _TEST else train) if detailed else None,
+        (test if rows == "test" else train) if detailed else None,
     )
-    if test is None or rows == _TRAIN:
+    if test is None or rows == "train":
         return View(name, charted=charted)
-    if rows == _TEST:
+    if rows == "test":
         return View(name, experiment.cached(("flow", model), lambda: flow(tree, test)), charted)
     found = experiment.cached(("overfit", model), lambda: Overfit.of(tree, train, test))
     return View(name, charted=charted, overfit=found)

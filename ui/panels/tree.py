@@ -9,6 +9,7 @@ from dtree.plots.style import BLUE
 from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node
 from ui.chart import chart
+from ui.choices import EXPLORE_TAB
 from ui.experiment import Experiment
 from ui.inspector import subject
 from ui.progress import spinner
@@ -44,7 +45,7 @@ def gains(experiment: Experiment, height: int) -> None:
 
     def pick(position: int) -> None:
         subject.pick(experiment, explanation.candidates.index[position])
-        st.session_state[f"tab_{experiment.plan.task}"] = "Working"
+        EXPLORE_TAB.choose("working")
 
     chart(
         experiment,

@@ -7,6 +7,7 @@ from dtree.table.limits import LIMITS_SENTENCE
 from dtree.wording import counted
 from ui import state
 from ui.plan import Plan
+from ui.settings import MOST_TEST_PERCENT
 from ui.sources import File
 from ui.text import say
 
@@ -34,12 +35,15 @@ def source_controls(plan: Plan) -> None:
         "Or your own table (CSV, Excel, …)",
         key="file",
         on_change=_take_file,
-        help=f"{_FORMATS} {LIMITS_SENTENCE} No other visitor can see it.",
+        help=f"{_FORMATS} {LIMITS_SENTENCE} No other visitor can see it, and no link holds it.",
     )
     with st.container():
         if refusal := state.refusal():
             say(refusal.reason, "problem", lead="That file was not loaded.")
             say("On the Data page you can say how to read it.", "caption")
+        elif upload:  # The box above empties on a page switch, though the table stays.
+            where = "is in use" if upload.key == plan.source.key else "is kept in the Dataset list"
+            say(f"{where}. Only you can see it.", "caption", lead=upload.title)
         else:
             say(LIMITS_SENTENCE, "caption")
         if notes := plan.source.notes:
@@ -103,7 +107,7 @@ def _test_share(plan: Plan) -> None:
     st.slider(
         "Test share",
         0,
-        90,
+        MOST_TEST_PERCENT,
         step=5,
         format="%d%%",
         help="These rows are kept from the tree, to test it on rows that it has never seen.",

@@ -21,7 +21,7 @@ def learner_controls(plan: Plan) -> None:
         "Algorithm",
         list(algorithms),
         format_func=lambda name: algorithms[name].label,
-        help="\n\n".join(f"**{each.label}**: {each.help}" for each in algorithms.values()),
+        help=f"**{plan.algorithm.label}**: {plan.algorithm.help}",
         **state.bind("algorithm", plan.algorithm.name),
     )
     knobs = plan.learner.active_knobs()

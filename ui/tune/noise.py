@@ -11,6 +11,7 @@ from dtree.plots.noise import NoisyPlane, noise_figure
 from ui import state
 from ui.chart import chart
 from ui.experiment import Experiment
+from ui.settings import MOST_NOISE_PERCENT
 from ui.text import say
 from ui.tune import work
 from ui.tune.axes import choose_axes
@@ -29,7 +30,7 @@ def noise(experiment: Experiment) -> None:
         st.slider(
             "Label noise",
             0,
-            50,
+            MOST_NOISE_PERCENT,
             step=5,
             format="%d%%",
             width=300,
