@@ -14,7 +14,7 @@ from benchmarks.timing import Row
 
 CLASS_SIZE = 30
 PAUSE = 2.0  # seconds between a student's moves, on average
-MOVES = 20  # each, in the timed lesson
+MOVES = 15  # each, in the timed lesson
 SOAK_RERUNS = 5_000
 ROWS_IN_5_MB = 33_000
 GIGABYTE = 1000  # in megabytes

@@ -24,7 +24,7 @@ def why_not_by_hand(model: TreeEstimator, grown: Grown) -> str | None:
     if not model.answers_by_leaf:
         return "This learner's answers do not come from the leaves of one tree alone."
     if type(model.search(grown.growing, grown.seed)) not in (Search, C45Search):
-        return "This learner does not find its questions by scoring one feature at a time."
+        return "This learner builds its tree in its own way, which cannot be taken over by hand."
     return None
 
 

@@ -19,7 +19,7 @@ def test_applying_the_tuned_depth_changes_the_tree_on_explore(page):
     depth = page.get_by_text("The pick: max depth").inner_text().split()[-1]
     assert depth != "1"
     page.get_by_role("button", name="Apply the pick").click()
-    expect(page.locator(".st-key-chart_tuning")).to_contain_text(f"now: {depth}")
+    expect(page.locator(".st-key-chart_tuning[data-stale=false]")).to_contain_text(f"now: {depth}")
     expect(page.get_by_role("button", name="In use on every page")).to_be_disabled()
     page.get_by_role("link", name="Explore").click()
     box = page.get_by_test_id("stMetric").filter(has=page.get_by_text("Depth", exact=True))

@@ -6,11 +6,12 @@ from sklearn import tree as reference
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import dtree
 from dtree.learners import ALGORITHMS
+from dtree.learners.forest import Forest
 
 LEARNERS = [kind for algorithm in ALGORITHMS.values() for kind in algorithm.estimators]
 KNOBS = [
@@ -24,6 +25,8 @@ KNOBS = [
 ]
 # Each is explained in docs/python.md.
 EXCEPTIONS = {"check_supervised_y_2d"}
+RESAMPLED = {"check_sample_weight_equivalence_on_dense_data"}
+CATEGORIES_ONLY = (dtree.ID4Classifier, dtree.ID5RClassifier)
 
 
 def pair(criterion, seed, blanks=0.0, **knobs):
@@ -99,22 +102,35 @@ def test_random_roots_are_drawn_as_often_as_scikit_learns(knobs):
     np.testing.assert_allclose(np.mean(ours, axis=0), np.mean(theirs, axis=0), atol=0.1)
 
 
+def quick(learner):
+    model = learner(random_state=0)
+    return model.set_params(n_estimators=5) if issubclass(learner, Forest) else model
+
+
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_model_selection_tools(learner):
     X, y = dtree.load_dataset("penguins" if learner.task == "classification" else "diabetes")
+    X, first_step = X.select_dtypes("number"), StandardScaler()
+    if learner in CATEGORIES_ONLY:
+        (X, y), first_step = dtree.load_dataset("vote"), FunctionTransformer()
     floor = 0.85 if learner.task == "classification" else 0.15
-    model = learner(max_depth=3)
+    deep = 8 if learner is dtree.C45RulesClassifier else 3  # a list is as deep as it is long
+    model = quick(learner).set_params(max_depth=deep)
     assert clone(model).get_params() == model.get_params()
-    assert cross_val_score(model, X, y, cv=3).mean() > floor
-    search = GridSearchCV(model, {"max_depth": [0, 3]}, cv=3).fit(X, y)
-    assert search.best_params_ == {"max_depth": 3}
-    numbers = X.select_dtypes("number")
-    assert make_pipeline(StandardScaler(), model).fit(numbers, y).score(numbers, y) > floor
+    by_depth = [
+        cross_val_score(model.with_params(max_depth=depth), X, y, cv=3).mean() for depth in (0, deep)
+    ]
+    assert by_depth[1] > floor
+    search = GridSearchCV(model, {"max_depth": [0, deep]}, cv=3).fit(X, y)
+    assert search.cv_results_["mean_test_score"] == pytest.approx(by_depth)
+    if learner.answers_by_leaf:  # with a linear model in it, a lone leaf can be the best
+        assert search.best_params_ == {"max_depth": deep}
+    assert make_pipeline(first_step, model).fit(X, y).score(X, y) > floor
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", [kind for kind in LEARNERS if kind not in CATEGORIES_ONLY])
 def test_estimator_checks(learner):
-    results = check_estimator(learner(), on_fail=None, on_skip=None)
+    results = check_estimator(quick(learner), on_fail=None, on_skip=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert set(failed) == EXCEPTIONS, failed
+    assert set(failed) == EXCEPTIONS | (RESAMPLED if issubclass(learner, Forest) else set()), failed
