@@ -60,7 +60,7 @@ class Choice:
         return next((name for name, each in self.options.items() if each == value), None)
 
     def _keep(self, value: Any) -> None:
-        _kept()[self.key] = self._name_of(value) or self.chosen
+        self.choose(self._name_of(value) or self.chosen)
 
 
 def _kept() -> dict[str, str]:

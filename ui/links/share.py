@@ -18,15 +18,16 @@ def share(plan: Plan, query: str) -> None:
     panel = st.popover("Share", icon=":material/link:", key="share_open", on_change="rerun")
     if not panel.open:
         return
-    address = st.context.url or ""
+    here = urlsplit(st.context.url or "")
+    address = here._replace(path=here.path or "/", query=query).geturl()
     with panel:
         say("Share this experiment", "heading")
         say("This link opens this page with the same tree. The address bar holds it too.")
-        st.code(f"{address}?{query}" if query else address, language=None, wrap_lines=True)
+        st.code(address, language=None, wrap_lines=True)
         if difference := _difference(plan):
             say(difference, "problem", lead="Others will get another tree.")
         say(_LEFT_OUT, "caption", lead="Never in a link:")
-        if urlsplit(address).hostname in ("localhost", "127.0.0.1"):
+        if here.hostname in ("localhost", "127.0.0.1"):
             say("This address works only where dtree runs on the same computer.", "caption")
 
 
