@@ -2,6 +2,8 @@
 
 import html
 import re
+from functools import partial
+from urllib.parse import parse_qs
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -12,8 +14,11 @@ from dtree.paths import APP_DIR
 class Visitor:
     """One session. Every step checks that nothing was raised, shown or logged as a fault."""
 
-    def __init__(self, caplog, script="app.py"):
+    def __init__(self, caplog, script="app.py", query="", page=None):
         self.app = AppTest.from_file(str(APP_DIR / script), default_timeout=60)
+        self.app.query_params = parse_qs(query, keep_blank_values=True)
+        if page:
+            self.app.switch_page(f"pages/{page}.py")
         self._caplog = caplog
         self.run()
 
@@ -60,13 +65,19 @@ class Visitor:
         return {metric.label: metric.value for metric in self.app.metric}
 
     @property
+    def query(self):
+        """What the address bar is told to hold."""
+        bodies = "".join(element.proto.body for element in self.app.get("html"))
+        return re.search(r'\)\("([^"]*)", "\w+"\)</script>', bodies)[1]
+
+    @property
     def settings(self):
         return self.app.session_state["settings"]
 
 
 @pytest.fixture
 def visit(caplog):
-    return lambda script="app.py": Visitor(caplog, script)
+    return partial(Visitor, caplog)
 
 
 @pytest.fixture

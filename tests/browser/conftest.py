@@ -27,6 +27,16 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """The app's address."""
+    yield from _serve(tmp_path_factory)
+
+
+@pytest.fixture
+def cold_server(browser, tmp_path_factory):
+    """The address of a server that has had no request yet."""
+    yield from _serve(tmp_path_factory)
+
+
+def _serve(tmp_path_factory):
     with socket.create_server((LOCALHOST, 0)) as probe:
         port = probe.getsockname()[1]
     log = tmp_path_factory.mktemp("server") / "log.txt"
