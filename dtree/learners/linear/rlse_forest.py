@@ -18,7 +18,7 @@ class RLSEForestRegressor(Forest, Updatable, Regressor):
     own_knobs = (FOREST_KNOBS[0], *RLSE_KNOBS, *FOREST_KNOBS[1:])  # type: ignore[assignment]
 
     n_estimators: int = 30
-    min_samples_leaf: int | float = 20  # distinct rows, of which a resample has about 63%
+    min_samples_leaf: int | float = 15  # distinct rows, of which a resample has about 63%
     max_features: int | float | str | None = "sqrt"
     alpha: float = 1000.0
     forgetting: float = 1.0
