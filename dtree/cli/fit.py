@@ -10,6 +10,7 @@ from typing import Any
 from dtree.cli import knobs, output, tables
 from dtree.errors import DataError
 from dtree.evaluate.holdout import split_table
+from dtree.evaluate.sweep import score_format, score_label
 from dtree.export.files import write_file
 from dtree.export.picture import PICTURE_FORMATS, export_picture
 from dtree.export.plain_tree import tree_of
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
         score = model.score(X, y) if len(y) else float("nan")
         result |= {f"{part}_rows": len(y), f"{part}_score": score if isfinite(score) else None}
         if len(y):
-            shown = f"{score:.1%}" if table.task == "classification" else f"{score:.3f}"
+            shown = _score_text(model, score)
             lines.append(f"{part.title()} {result['measure']}: {shown} on {counted(len(y), 'row')}")
     if arguments.save:
         save(model, arguments.save)
@@ -106,9 +107,13 @@ def _about_forest(forest: Forest, result: dict[str, Any]) -> list[str]:
     lines += ["Most important features:", *(f"{shares[n]:7.1%}  {one_line(n)}" for n in top), ""]
     lines.append(f"Trees: {forest.n_estimators:,}, all counted below (--member N prints one)")
     if forest.oob_score and isfinite(score := forest.oob_score_):
-        result["oob_score"], form = score, ".1%" if forest.schema.classes else ".3f"
-        lines.append(f"Out-of-bag {result['measure']}: {score:{form}}")
+        result["oob_score"] = score
+        lines.append(f"Out-of-bag {result['measure']}: {_score_text(forest, score)}")
     return lines
+
+
+def _score_text(model: Estimator, score: float) -> str:
+    return format(score, score_format(score_label(model.schema)))
 
 
 def _check_member(arguments: argparse.Namespace, model: TreeEstimator) -> None:

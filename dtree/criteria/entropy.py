@@ -14,6 +14,11 @@ def x_log_x(x: Array) -> Floats:
     return np.asarray(x * np.log2(np.maximum(x, 1e-300)))
 
 
+def entropy_of(amounts: Array) -> float:
+    """In bits, of the shares of one list of amounts."""
+    return float(0 - x_log_x(proportions(amounts)).sum())
+
+
 class Entropy(ClassCriterion):
     name = "entropy"
     label = "Information gain"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,9 @@ def split_table(
     y_train = y[~held]
     if label_noise:
         noisy = with_label_noise(data.take(np.flatnonzero(~held)), label_noise, seed).y
-        labels = pd.Categorical.from_codes(noisy, dtype=y.dtype) if data.schema.classes else noisy
+        labels: Any = noisy
+        if data.schema.classes:
+            labels = pd.Categorical.from_codes(noisy, dtype=pd.Categorical(y).dtype)
         y_train = pd.Series(labels, y_train.index, name=y.name)
     return X[~held], X[held], y_train, y[held]
 

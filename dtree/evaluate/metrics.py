@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from dtree.arrays import Array, Bools, first_greatest
+from dtree.arrays import Array, first_greatest
 from dtree.learners.estimator import Estimator
 from dtree.table import scores
 from dtree.table.examples import Examples
@@ -25,10 +25,6 @@ class Result:
     @cached_property
     def rmse(self) -> float:
         return scores.rmse(self.data, self.predicted)
-
-    @cached_property
-    def is_wrong(self) -> Bools:
-        return np.asarray(self.predicted != self.data.y)
 
     @cached_property
     def confusion(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Rows arriving at a tree with linear leaves, along one feature, beside the step function."""
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -102,6 +102,5 @@ class Arrivals:
 
 
 def _along(data: Examples, feature: int, keep_blanks: bool = False) -> Examples:
-    schema = replace(data.schema, features=(data.schema.features[feature],))
-    data = replace(data, schema=schema, X=data.X[:, [feature]])
+    data = data.only([feature])
     return data if keep_blanks else data.take(np.flatnonzero(~np.isnan(data.X[:, 0])))

@@ -100,8 +100,7 @@ def _test(node: Node) -> str | None:
 
 
 def _place(node: Node) -> str:
-    rule = " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
-    return f"Where {rule}" if rule else "At the root"
+    return f"Where {rule}" if (rule := node.rule_text) else "At the root"
 
 
 def _difference(old: Node, new: Node, learner: IncrementalClassifier) -> tuple[str, str] | None:

@@ -108,9 +108,8 @@ def verdict(found: Disagreement | None, names: tuple[str, str], by_leaf: bool = 
         alike = "The two trees never disagree: every question divides the training rows alike"
         return f"{alike}, and every leaf gives the same answer." if by_leaf else f"{alike}."
     one, other = found.nodes
-    rule = " and ".join(condition.describe(one.tree.schema) for condition in one.rule)
     rows = counted(found.n_rows, "training row")
-    place = f"where {rule} ({rows})" if one.id else f"at the root ({rows})"
+    place = f"where {one.rule_text} ({rows})" if one.id else f"at the root ({rows})"
     if found.kind == "stop":
         early, late = names if one.is_leaf else names[::-1]
         start = (

@@ -47,13 +47,12 @@ def savings(tree: Tree, data: Examples) -> Floats:
 
     In rows put right or, for regression, in R².
     """
-    as_leaf, as_branch = node_losses(tree, data)
-    for level in reversed(tree.levels[:-1]):
-        as_branch[level] += tree.sum_children(as_branch, level)
+    as_leaf, ending_here = node_losses(tree, data)
+    as_branch = tree.sum_below(ending_here)
     saved = np.where(abs(as_leaf - as_branch) > TIE * as_leaf, as_leaf - as_branch, 0.0)
     if tree.schema.classes:
         return saved
-    weights = np.ones(len(data)) if data.weights is None else data.weights
+    weights = data.each_weight()
     spread = weights @ np.square(data.y - np.average(data.y, weights=weights))
     # A constant target has no R², so the root's own error stands in for its spread.
     return np.asarray(saved / ((spread if np.ptp(data.y) else as_leaf[0]) or 1))

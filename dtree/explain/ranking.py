@@ -1,6 +1,5 @@
 """The textbook score of every feature on a whole table."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,7 +52,7 @@ def _ranked(search: Search, data: Examples) -> pd.DataFrame:
 
 def _rank_for_regression(search: Search, data: Examples, position: int) -> pd.DataFrame:
     feature, values = data.schema.features[position], data.X[:, position]
-    alone = replace(data, schema=replace(data.schema, features=(feature,)), X=values[:, None])
+    alone = data.only([position])
     known = alone.reweighted(~np.isnan(values))
     entries = Entries.of(known)
     table = no_candidates((feature.name,))[["score", "threshold"]].assign(score=0.0)

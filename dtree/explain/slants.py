@@ -1,7 +1,5 @@
 """The trees that cut at a slant, beside CART, on two columns."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dtree.errors import DataError
@@ -23,8 +21,7 @@ def number_columns(data: Examples) -> list[int]:
 
 def on_two(data: Examples, axes: tuple[int, ...]) -> Examples:
     """Only these columns, so that a chart of them shows a whole tree and not a slice."""
-    schema = replace(data.schema, features=tuple(data.schema.features[i] for i in axes))
-    return replace(data, schema=schema, X=data.X[:, list(axes)])
+    return data.only(axes)
 
 
 def sampled(data: Examples, seed: int) -> Examples:

@@ -1,6 +1,6 @@
 """One level of SLIQ's growth, an entry at a time, played by the learner's own scans."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,8 +49,7 @@ def excerpt(data: Examples) -> Examples:
     spread = np.linspace(0, len(data) - 1, min(len(data), MAX_ROWS)).round().astype(np.int64)
     data = data.take(np.sort(data.y.argsort(kind="stable")[spread]))
     kept = sorted(map(data.schema.names.index, rank(data, Gini.name).index[:MAX_LISTS]))
-    schema = replace(data.schema, features=tuple(data.schema.features[i] for i in kept))
-    return replace(data, schema=schema, X=data.X[:, kept])
+    return data.only(kept)
 
 
 class ScanReplay:
@@ -156,7 +155,7 @@ def _name(node: int) -> str:
 
 def _leaf(node: Node, histograms: dict[str, Floats], best: Splits, i: int, current: bool) -> Leaf:
     schema: Schema = node.tree.schema
-    rule = " and ".join(condition.describe(schema) for condition in node.rule) or "all rows"
+    rule = node.rule_text or "all rows"
     text = "none yet"
     if question := best.question(i):
         gini = node.impurity - best.gain[i]

@@ -1,6 +1,5 @@
 """A fitted tree as a picture."""
 
-import re
 from math import sqrt
 
 import pygraphviz
@@ -9,11 +8,9 @@ from dtree.errors import DataError
 from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.plots.dot import tree_dot
-from dtree.plots.fold import count_hidden, stub_parents, unfold_all
+from dtree.plots.fold import unfold_all
 from dtree.plots.layout import GRAPHVIZ_LOCK
 from dtree.plots.render import picture
-from dtree.tree.tree import Tree
-from dtree.wording import counted
 
 PICTURE_FORMATS = {
     "svg": "image/svg+xml",
@@ -24,7 +21,6 @@ PICTURE_FORMATS = {
 _ENDLESS = 1e7  # room in pixels, so that only the node limit folds anything
 _DPI, _MAX_SIDE, _MAX_PIXELS = 192, 30_000, 40e6
 _MAX_PAGE = 195  # inches; PDF readers stop at 200
-_STATEMENT = re.compile(r" *(?:\d+ -> )?(\d+) \[")
 
 
 def export_graphviz(model: Estimator) -> str:
@@ -41,25 +37,12 @@ def export_picture(model: Estimator, format: str) -> bytes:
         return tree_dot(tree).encode()
     if format == "svg":
         return picture(tree, _ENDLESS, _ENDLESS).svg.encode()
-    dot = _folded_dot(tree)
+    dot = tree_dot(tree, unfold_all(tree))
     if format == "pdf":
         return _render(dot, format, size=str(_MAX_PAGE))
     width, height = (float(inches) + 1 for inches in _render(dot, "plain").split(maxsplit=4)[2:4])
     dpi = min(_DPI, _MAX_SIDE / max(width, height), sqrt(_MAX_PIXELS / (width * height)))
     return _render(dot, format, dpi=f"{dpi:.3f}")
-
-
-def _folded_dot(tree: Tree) -> str:
-    shown = unfold_all(tree)
-    lines = [
-        line
-        for line in tree_dot(tree).splitlines()
-        if not (about := _STATEMENT.match(line)) or int(about[1]) in shown
-    ]
-    for node in stub_parents(tree, shown):
-        text = counted(count_hidden(tree[node], shown), "more node")
-        lines.insert(-1, f'more{node} [label="{text}", style=dashed]; {node} -> more{node};')
-    return "\n".join(lines)
 
 
 def _render(dot: str, format: str, **attributes: str) -> bytes:

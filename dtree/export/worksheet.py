@@ -212,7 +212,7 @@ def _answer(number: int, model: TreeEstimator, data: Examples, node: Node) -> st
     rows = ", ".join(str(row + 1) for row in sorted(found.level.entries.rows))
     parts = [
         _together(
-            f"<h2>Split {number}: {text(_rule(node) or 'the root')}</h2><p>Rows {rows}.</p>",
+            f"<h2>Split {number}: {text(node.rule_text or 'the root')}</h2><p>Rows {rows}.</p>",
             _step(workings[0].steps[0]),  # the node's own impurity, the same for every feature
             _table(["Feature", "Branches", explanation.score_label], summary),
             f"<p><b>{text(explanation.reason)}</b></p>",
@@ -232,12 +232,8 @@ def _step(step: Step) -> str:
 
 def _leaves(model: TreeEstimator, data: Examples) -> str:
     rows = [
-        [_rule(node), node.label, explain(model, data, node.id).reason]
+        [node.rule_text, node.label, explain(model, data, node.id).reason]
         for node in model.tree.walk()
         if node.is_leaf
     ]
     return "<h2>The leaves</h2>" + _table(["Rule", data.schema.target, "Why it stops"], rows)
-
-
-def _rule(node: Node) -> str:
-    return " and ".join(condition.describe(node.tree.schema) for condition in node.rule)

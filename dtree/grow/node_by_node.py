@@ -1,7 +1,6 @@
 """A search for learners whose questions must be worked out one node at a time."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +30,7 @@ class NodeByNode(Search, ABC):
 
     def sort(self, data: Examples, entries: Entries) -> SortedColumns:
         """No lanes: these searches order the rows in their own ways."""
-        nothing = replace(data, schema=replace(data.schema, features=()), X=data.X[:, :0])
-        return SortedColumns.sort(nothing, entries.rows, twins=False)
+        return SortedColumns.sort(data.only([]), entries.rows, twins=False)
 
     def choose(self, level: Level) -> tuple[Splits, Ints]:
         splits, reason = Splits.leaves(len(level.sizes)), np.zeros_like(level.sizes)

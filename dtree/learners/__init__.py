@@ -104,7 +104,8 @@ ALGORITHMS: dict[str, Algorithm] = {
         Algorithm(
             "id4",
             "ID4",
-            "Learns row by row from counts alone, and discards branches when a better feature appears.",
+            "Learns row by row from counts alone, "
+            "and discards branches when a better feature appears.",
             (ID4Classifier,),
         ),
         Algorithm(

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from dtree.grow.c45 import C45Search
 from dtree.grow.search import Search
-from dtree.learners.single_tree import Grown, TreeClassifier
+from dtree.learners.single_tree import Grown
+from dtree.learners.tree_classifier import TreeClassifier
 from dtree.prune.base import Job
 from dtree.prune.collapse import collapse
 from dtree.table.examples import Examples

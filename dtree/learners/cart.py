@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from dtree.grow.search import Search
 from dtree.learners.estimator import Regressor
-from dtree.learners.single_tree import TreeClassifier, TreeEstimator
+from dtree.learners.single_tree import TreeEstimator
+from dtree.learners.tree_classifier import TreeClassifier
 from dtree.table.examples import Examples
 
 

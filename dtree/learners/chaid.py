@@ -6,7 +6,7 @@ from dtree.errors import DataError
 from dtree.grow.chaid.merging import Settings
 from dtree.grow.chaid.search import ChaidSearch, codings_of
 from dtree.grow.search import Search
-from dtree.learners.knobs import Knob, Span
+from dtree.learners.knobs import ON_OFF, Knob, Span
 from dtree.learners.own_rules import OwnRulesClassifier
 from dtree.table.examples import Examples
 from dtree.table.schema import Schema
@@ -47,7 +47,7 @@ class CHAIDClassifier(OwnRulesClassifier):
             "bonferroni",
             "Bonferroni adjustment",
             "Multiply p by the number of ways to group the values, so that having many is no help.",
-            {True: "On", False: "Off"},
+            ON_OFF,
         ),
         Knob(
             "n_bins",

@@ -17,14 +17,14 @@ from dtree.grow.limits import Limits
 from dtree.grow.search import Search
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.learners.estimator import Estimator, Regressor, fixed
-from dtree.learners.knobs import Knob, Span
-from dtree.learners.single_tree import Grown, TreeClassifier, TreeEstimator
+from dtree.learners.knobs import ON_OFF, Knob, Span
+from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.learners.tree_classifier import TreeClassifier
 from dtree.table.examples import Examples
 from dtree.table.scores import score_of
 from dtree.tree import route
 from dtree.tree.tree import Tree
 
-_ON_OFF = {True: "On", False: "Off"}
 FOREST_KNOBS = (
     Knob(
         "n_estimators",
@@ -36,13 +36,13 @@ FOREST_KNOBS = (
         "bootstrap",
         "Resample rows",
         "Each tree learns from its own draw of the training rows, made with replacement.",
-        _ON_OFF,
+        ON_OFF,
     ),
     Knob(
         "oob_score",
         "Out-of-bag score",
         "Score each training row by the trees that never drew it.",
-        _ON_OFF,
+        ON_OFF,
         only_cuts=True,
     ),
     Knob(
@@ -85,7 +85,6 @@ class Forest(TreeEstimator):
     """
 
     member_kind: ClassVar[type[TreeEstimator]]
-    answers_by_leaf = False
     own_knobs = FOREST_KNOBS
     shown = 0
 
@@ -182,7 +181,7 @@ class Forest(TreeEstimator):
         """
         total = np.zeros((len(train), max(len(self.schema.classes), 1)))
         voters, scores = np.zeros(len(train)), np.full(len(self.estimators_), np.nan)
-        counts = np.ones(len(train), dtype=bool) if train.weights is None else train.weights > 0
+        counts = train.each_weight() > 0
         for index, member in enumerate(self.estimators_):
             unseen = np.flatnonzero(counts & (self.draw_counts(train, self.seed_, index) == 0))
             total[unseen] += member.outputs(train.X[unseen])

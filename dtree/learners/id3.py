@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from dtree.grow.search import Search
-from dtree.learners.single_tree import TreeClassifier
+from dtree.learners.tree_classifier import TreeClassifier
 from dtree.table.examples import Examples
 
 

@@ -58,6 +58,7 @@ class Knob:
         raise ValueError(f"{self.name} must be {' or '.join(allowed)}, not {value!r}.")
 
 
+ON_OFF = {True: "On", False: "Off"}
 _SHARE = Span(0, 1, above_low=True)
 _NO_LIMIT = {None: "No limit"}
 
@@ -92,7 +93,7 @@ KNOBS: dict[str, Knob] = {
             "subtree_raising",
             "Subtree raising",
             "While pruning, let a node's heaviest branch take the node's place.",
-            {True: "On", False: "Off"},
+            ON_OFF,
             only_cuts=True,
         ),
         Knob(

@@ -1,6 +1,7 @@
 """OC1 (Murthy, Kasif and Salzberg, 1994)."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from dtree.criteria.gini import Gini
 from dtree.criteria.twoing import Twoing
@@ -9,6 +10,7 @@ from dtree.grow.search import Search
 from dtree.learners.estimator import fixed
 from dtree.learners.knobs import Knob, Span
 from dtree.learners.own_rules import OwnRulesClassifier
+from dtree.prune.base import Pruner
 from dtree.prune.cost_complexity import COST_COMPLEXITY
 from dtree.prune.held_out_alpha import HELD_OUT_ALPHA
 from dtree.table.examples import Examples
@@ -53,10 +55,8 @@ class OC1Classifier(OwnRulesClassifier):
     validation_fraction: float = 0.1
 
     @classmethod
-    def knobs(cls) -> dict[str, Knob]:
-        knobs = super().knobs()
-        pruners = {None: "None", **{p.name: p.label for p in (HELD_OUT_ALPHA, COST_COMPLEXITY)}}
-        return knobs | {"pruning": replace(knobs["pruning"], choices=pruners)}
+    def pruners(cls) -> Sequence[Pruner]:
+        return HELD_OUT_ALPHA, COST_COMPLEXITY
 
     def search(self, growing: Examples, seed: int) -> Search:
         measure = Twoing() if self.measure == "twoing" else Gini()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dtree.learners.estimator import fixed
-from dtree.learners.single_tree import TreeClassifier
+from dtree.learners.tree_classifier import TreeClassifier
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

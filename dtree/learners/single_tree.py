@@ -1,9 +1,8 @@
 """What every learner of one tree shares: grow, cut, collapse, prune."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, log2, sqrt
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -16,13 +15,13 @@ from dtree.grow.grower import Progress, grow
 from dtree.grow.limits import Limits
 from dtree.grow.rules import Rules
 from dtree.grow.search import Search
-from dtree.learners.estimator import Classifier, Estimator
-from dtree.learners.knobs import Knob, Span
+from dtree.learners.amounts import feature_count, row_count
+from dtree.learners.estimator import Estimator
+from dtree.learners.knobs import Knob
 from dtree.prune import PRUNERS, cost_complexity
-from dtree.prune.base import Decision, Job
+from dtree.prune.base import Decision, Job, Pruner
 from dtree.table.examples import Examples
 from dtree.table.sampling import hold_out
-from dtree.table.schema import label
 from dtree.tree import route
 from dtree.tree.tree import Tree
 
@@ -48,7 +47,7 @@ class TreeEstimator(Estimator):
 
     # Set by the package, because drawing comes after learning in the order of imports.
     draw: ClassVar[Callable[[Tree], str]]
-    # False where the tree alone does not give the answer: a forest, or leaves that hold models.
+    # False for a subclass with its own `outputs`: a forest, or leaves that hold models.
     answers_by_leaf: ClassVar[bool] = True
     max_rows: ClassVar[int | None] = None  # slow methods refuse more, rather than hang
 
@@ -65,6 +64,11 @@ class TreeEstimator(Estimator):
     ccp_alpha: float = 0.0
     validation_fraction: float = 1 / 3
     random_state: int | np.random.RandomState | None = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if cls.outputs is not TreeEstimator.outputs:
+            cls.answers_by_leaf = False
 
     @abstractmethod
     def search(self, growing: Examples, seed: int) -> Search:
@@ -134,7 +138,7 @@ class TreeEstimator(Estimator):
     def limits(self, growing: Examples) -> Limits:
         return Limits(
             max_depth=self.max_depth,
-            min_samples_split=max(_row_count(self.min_samples_split, growing), 2),
+            min_samples_split=max(row_count(self.min_samples_split, growing), 2),
             min_gain=self.min_gain,
             min_impurity_decrease=self.min_impurity_decrease,
             max_leaf_nodes=self.max_leaf_nodes,
@@ -192,16 +196,20 @@ class TreeEstimator(Estimator):
         return criteria_for(cls.task)
 
     @classmethod
+    def pruners(cls) -> Sequence[Pruner]:
+        classifies = cls.task == "classification"
+        general = [pruner for pruner in PRUNERS.values() if pruner.is_general]
+        return [pruner for pruner in general if classifies or not pruner.classification_only]
+
+    @classmethod
     def knobs(cls) -> dict[str, Knob]:
-        knobs, classifies = super().knobs(), cls.task == "classification"
-        general = [p for p in PRUNERS.values() if p.is_general]
-        usable = [p for p in general if classifies or not p.classification_only]
-        pruners: dict[str | None, str] = {None: "None", **{p.name: p.label for p in usable}}
+        pruners: dict[str | None, str] = {None: "None"}
+        pruners.update((pruner.name, pruner.label) for pruner in cls.pruners())
         criteria = {name: CRITERIA[name].label for name in cls.criteria()}
         choices: dict[str, dict[Any, str]] = {"criterion": criteria, "pruning": pruners}
         return {
             name: replace(knob, choices=choices[name]) if name in choices else knob
-            for name, knob in knobs.items()
+            for name, knob in super().knobs().items()
         }
 
     def active_knobs(self) -> dict[str, Knob]:
@@ -226,9 +234,9 @@ class TreeEstimator(Estimator):
         total_weight = len(growing) if growing.weights is None else growing.weights.sum()
         return Rules(
             CRITERIA[self.criterion],
-            min_rows=_row_count(self.min_samples_leaf, growing),
+            min_rows=row_count(self.min_samples_leaf, growing),
             min_weight=self.min_weight_fraction_leaf * total_weight,
-            max_features=self._feature_count(len(growing.schema.features)),
+            max_features=feature_count(self.max_features, len(growing.schema.features)),
             seed=seed,
         )
 
@@ -242,51 +250,3 @@ class TreeEstimator(Estimator):
         if isinstance(self.random_state, Integral):
             return int(self.random_state)
         return int((self.random_state or np.random).randint(2**31 - 1))  # type: ignore[union-attr]
-
-    def _feature_count(self, n_features: int) -> int | None:
-        wanted = self.max_features
-        if isinstance(wanted, str):
-            return max(int(sqrt(n_features) if wanted == "sqrt" else log2(n_features)), 1)
-        if wanted is None or isinstance(wanted, Integral):
-            return None if wanted is None else int(wanted)
-        return max(int(wanted * n_features), 1)
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class TreeClassifier(TreeEstimator, Classifier):
-    purity: float = 1.0
-    confidence: float = 0.25
-    class_weight: dict[Any, float] | str | None = None
-
-    def limits(self, growing: Examples) -> Limits:
-        return replace(super().limits(growing), purity=self.purity)
-
-    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
-        if self.class_weight is not None:
-            data = data.reweighted(self._class_weights(data)[data.y])
-            if not len(route.Entries.of(data).rows):
-                raise ValueError("class_weight gives every row a weight of zero.")
-        return super().divide_rows(data, seed)
-
-    def _job(self, grown: Grown) -> Job:
-        return replace(super()._job(grown), confidence=self.confidence)
-
-    def _class_weights(self, data: Examples) -> Floats:
-        labels = data.schema.class_labels
-        if not isinstance(self.class_weight, dict):
-            counts = np.bincount(data.y[route.Entries.of(data).rows], minlength=len(labels))
-            return divide(counts.sum() * (counts > 0), np.count_nonzero(counts) * counts)
-        given = {label(name): weight for name, weight in self.class_weight.items()}
-        # A fold of cross-validation may lack a class, so an extra name alone is no mistake.
-        if (unknown := set(given) - set(labels)) and not set(labels) <= set(given):
-            raise ValueError(f"class_weight names {min(unknown)!r}, which is not a class.")
-        if not all(weight in Span(0, 1e100) for weight in given.values()):
-            raise ValueError("class_weight must give each class a number from 0.")
-        return np.array([given.get(name, 1) for name in labels], dtype=np.float64)
-
-
-def _row_count(value: int | float, data: Examples) -> int:
-    """A whole number is a count of rows, and a fraction a share of them."""
-    if isinstance(value, Integral):
-        return int(value)
-    return ceil(value * (len(data) if data.weights is None else np.count_nonzero(data.weights)))

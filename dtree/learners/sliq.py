@@ -1,7 +1,7 @@
 """SLIQ (Mehta, Agrawal and Rissanen, 1996)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from dtree.learners.estimator import fixed
 from dtree.learners.knobs import Knob
 from dtree.learners.own_rules import OwnRulesClassifier
 from dtree.learners.single_tree import Grown
+from dtree.prune.base import Pruner
 from dtree.prune.description_length import MDL_PRUNERS
 from dtree.table.encode import learn_features
 from dtree.table.examples import Examples
@@ -44,11 +45,8 @@ class SLIQClassifier(OwnRulesClassifier):
     memory_mapped: bool = False
 
     @classmethod
-    def knobs(cls) -> dict[str, Knob]:
-        knobs = super().knobs()
-        choices: dict[str | None, str] = {None: "None"}
-        choices.update({pruner.name: pruner.label for pruner in MDL_PRUNERS})
-        return knobs | {"pruning": replace(knobs["pruning"], choices=choices)}
+    def pruners(cls) -> Sequence[Pruner]:
+        return MDL_PRUNERS
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """As for any learner, except that a `np.memmap` of numbers is read where it lies."""

@@ -17,9 +17,8 @@ def prune(tree: Tree, job: Job) -> Tree:
     """Of the trees on the way from this one to its root, the smallest with fewest errors."""
     if job.validation is None:
         return tree
-    as_leaf, below = node_losses(tree, job.validation)
-    for level in reversed(tree.levels[:-1]):
-        below[level] += tree.sum_children(below, level)
+    as_leaf, ending_here = node_losses(tree, job.validation)
+    below = tree.sum_below(ending_here)
     links, losses = list(weakest_links(tree)), [below[0]]
     for link in links:
         below[[node.id for node in tree[link.node].lineage]] += (

@@ -1,7 +1,10 @@
 """The encoded rows that learners read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
+
+import numpy as np
 
 from dtree.arrays import Array, Floats, Ints
 from dtree.table.encode import encode_features, learn_features
@@ -42,9 +45,17 @@ class Examples:
     def __len__(self) -> int:
         return len(self.X)
 
+    def each_weight(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
     def take(self, rows: Ints) -> Self:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
+
+    def only(self, features: Sequence[int]) -> Self:
+        """The same rows with just these features, in this order."""
+        schema = replace(self.schema, features=tuple(self.schema.features[i] for i in features))
+        return replace(self, schema=schema, X=self.X[:, list(features)])
 
     def reweighted(self, factors: Array) -> Self:
         weights = factors * (1.0 if self.weights is None else self.weights)

@@ -12,8 +12,8 @@ import pandas as pd
 from dtree.errors import DataError
 from dtree.table.read import ColumnType, Reading, ReadOptions, read_source
 from dtree.table.read.numbers import PORTABLE_MARKERS
-from dtree.wording import counted, examples, quote
 from dtree.table.schema import Feature, Schema, label
+from dtree.wording import counted, examples, quote
 
 
 def read_new_rows(

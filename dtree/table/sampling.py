@@ -45,7 +45,7 @@ def assign_folds(data: Examples, n_folds: int, seed: int) -> Ints:
 
 def _shuffled_by_class(data: Examples, seed: int) -> tuple[Ints, Ints]:
     """The rows that count, grouped by class and shuffled within it, and the groups' sizes."""
-    weights = np.ones(len(data)) if data.weights is None else data.weights
+    weights = data.each_weight()
     keys = np.zeros(len(data), dtype=np.uint64)
     for column in (*data.X.T, data.y, weights):
         keys = mix(keys ^ np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64))

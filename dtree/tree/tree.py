@@ -1,4 +1,4 @@
-"""The Tree: flat arrays in breadth-first order, and a light view of one node."""
+"""The Tree: flat arrays in breadth-first order."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,11 +22,13 @@ from dtree.arrays import (
     sum_by,
 )
 from dtree.table.schema import Schema
-from dtree.tree.conditions import Condition, merge_conditions
 from dtree.tree.linear import LinearModel
-from dtree.tree.questions import HEAVIEST, Question
+from dtree.tree.node import Node
+from dtree.tree.questions import HEAVIEST
 from dtree.tree.reasons import Reason
 from dtree.tree.splits import Splits
+
+__all__ = ["Node", "Stats", "Tree", "heaviest_branch"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,7 @@ class Tree:
         output[empty] = output[self.parent[empty]]
         for node in np.flatnonzero(self.reason[1:] == Reason.RULE) + 1:
             question = self.splits.question(self.parent[node])
-            label = question.conclusion(self[node].branch) if question else None
+            label = question.conclusion(self[int(node)].branch) if question else None
             if label is not None and label != first_greatest(output[[node]])[0]:
                 counts = value[node].copy()
                 counts[label] = counts.max() + 1  # the rule's class leads by a row
@@ -153,17 +155,21 @@ class Tree:
 
     def sum_leaves(self, values: Array) -> Floats:
         """For each node, the sum of `values` over the leaves at or below it."""
-        totals = np.where(self.is_leaf, values, 0.0)
+        return self.sum_below(np.where(self.is_leaf, values, 0.0))
+
+    def sum_below(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` over it and all the nodes below it."""
+        totals = values.copy()
         for level in reversed(self.levels[:-1]):
             totals[level] += self.sum_children(totals, level)
         return totals
 
-    def __getitem__(self, node: int) -> "Node":
+    def __getitem__(self, node: int) -> Node:
         if not 0 <= node < self.n_nodes:
             raise IndexError(f"There is no node {node}: ids run from 0 to {self.n_nodes - 1}.")
         return Node(self, int(node))
 
-    def follow(self, path: Sequence[int]) -> "Node":
+    def follow(self, path: Sequence[int]) -> Node:
         """The node at the end of these branches, or the last one on the way that exists."""
         node = self[0]
         for branch in path:
@@ -172,7 +178,7 @@ class Tree:
             node = self[self.first_child[node.id] + branch]
         return node
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         """Every node in reading order: a node, then each of its branches in full."""
         waiting = [self[0]]
         while waiting:
@@ -186,94 +192,3 @@ def heaviest_branch(weight: Floats, first_child: Ints, sizes: Ints, slack: Float
     weights = weight[run_ranges(first_child, sizes)]
     heavy = weights >= (np.maximum.reduceat(weights, starts) - slack).repeat(sizes)
     return np.asarray(np.maximum.reduceat(heavy * run_ranges(0, sizes), starts))
-
-
-@dataclass(frozen=True)
-class Node:
-    """One node of a Tree, for reading."""
-
-    tree: Tree
-    id: int
-
-    @property
-    def is_leaf(self) -> bool:
-        return bool(self.tree.is_leaf[self.id])
-
-    @property
-    def question(self) -> Question | None:
-        return self.tree.splits.question(self.id)
-
-    @property
-    def children(self) -> list["Node"]:
-        first = int(self.tree.first_child[self.id])
-        return [Node(self.tree, first + i) for i in range(self.tree.splits.n_branches[self.id])]
-
-    @property
-    def parent(self) -> "Node | None":
-        return Node(self.tree, int(self.tree.parent[self.id])) if self.id else None
-
-    @property
-    def branch(self) -> int:
-        """Which of its parent's branches leads here; 0 for the root."""
-        return int(self.id - self.tree.first_child[self.tree.parent[self.id]]) if self.id else 0
-
-    @property
-    def lineage(self) -> list["Node"]:
-        """The nodes from the root down to this one."""
-        nodes = [self]
-        while parent := nodes[-1].parent:
-            nodes.append(parent)
-        return nodes[::-1]
-
-    @property
-    def path(self) -> tuple[int, ...]:
-        """The branches from the root. Unlike the id, it survives cuts elsewhere in the tree."""
-        return tuple(node.branch for node in self.lineage[1:])
-
-    @property
-    def condition(self) -> Condition | None:
-        """What the branch that leads here says."""
-        question = self.parent.question if self.parent else None
-        return question.condition(self.branch) if question else None
-
-    @property
-    def rule(self) -> list[Condition]:
-        """The conditions from the root to here, merged."""
-        return merge_conditions(c for node in self.lineage if (c := node.condition))
-
-    @property
-    def depth(self) -> int:
-        return int(self.tree.depth[self.id])
-
-    @property
-    def n_rows(self) -> int:
-        return int(self.tree.stats.n_rows[self.id])
-
-    @property
-    def weight(self) -> float:
-        return float(self.tree.stats.weight[self.id])
-
-    @property
-    def counts(self) -> Floats:
-        """The weight of each class."""
-        return np.asarray(self.tree.stats.value[self.id])
-
-    @property
-    def impurity(self) -> float:
-        return float(self.tree.stats.impurity[self.id])
-
-    @property
-    def reason(self) -> Reason:
-        return Reason(self.tree.reason[self.id])
-
-    @property
-    def model(self) -> LinearModel | None:
-        """What answers at this leaf in place of `label`, if anything does."""
-        models = self.tree.leaf_models
-        return models.get(self.path) if models and self.is_leaf else None
-
-    @property
-    def label(self) -> str:
-        """The prediction as text."""
-        prediction, schema = self.tree.prediction[self.id], self.tree.schema
-        return schema.class_labels[prediction] if schema.classes else f"{prediction:.6g}"

@@ -52,7 +52,7 @@ def test_every_row_is_drawn_once_and_the_wrong_ones_are_ringed(name):
     for part, rows in (("train", split.train), ("test", split.test)):
         known = ~np.isnan(rows.X[:, plane.axes]).any(axis=1)
         assert count(figure, part) == known.sum()
-        wrong += assess(model, rows).is_wrong[known].sum()
+        wrong += (assess(model, rows).predicted != rows.y)[known].sum()
     assert count(figure, "misclassified") == (wrong if model.schema.classes else 0)
 
 

@@ -11,6 +11,7 @@ import pytest
 import dtree
 from dtree.export.picture import export_graphviz
 from dtree.plots.cards import text_width
+from dtree.plots.dot import tree_dot
 from dtree.plots.fold import NODE_LIMIT
 from dtree.plots.render import MIN_SCALE, digest, picture, tree_svg
 from dtree.wording import format_percent, format_size
@@ -107,6 +108,12 @@ def test_dot_holds_the_whole_tree(iris):
     assert (graph.number_of_nodes(), graph.number_of_edges()) == (9, 8)
     light, heavy = (float(graph.get_edge(0, child).attr["penwidth"]) for child in (1, 2))
     assert light < heavy
+
+
+def test_dot_folds_what_is_not_shown_into_a_stub(iris):
+    graph = pygraphviz.AGraph(string=tree_dot(iris.tree_, {0, 1, 2}))
+    assert sorted(graph.edges()) == [("0", "1"), ("0", "2"), ("2", "more2")]
+    assert graph.get_node("more2").attr["label"] == "6 more nodes"
 
 
 def test_a_lone_leaf_is_drawn():

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from dtree.criteria.entropy import entropy_of
 from dtree.explain.checks import measures
 from dtree.table.examples import Examples
 from dtree.table.roles import Selection, choose_columns
@@ -73,7 +74,7 @@ def _ids(
     if not data.schema.classes:
         figures["share of variance removed"] = gain
     else:
-        information = np.array([measures.split_information(each) for each in sizes])
+        information = np.array([entropy_of(each) for each in sizes])
         ratio = gain / np.where(information > 0, information, np.inf)
         figures = figures.assign(**{"gain": gain, "split info": information, "gain ratio": ratio})
         text += " Gain ratio divides the gain by the split info, which grows with the branches"

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from dtree.arrays import Array
-from dtree.criteria.entropy import x_log_x
 from dtree.explain.ranking import rank
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.table.examples import Examples
@@ -92,12 +91,10 @@ def gains(data: Examples, wanted: Sequence[str] = ()) -> pd.DataFrame:
     """
     if data.schema.classes:
         return rank(data, "entropy")
-    features = data.schema.features
-    rough = [_rough_fit(data, position) for position in range(len(features))]
+    rough = [_rough_fit(data, position) for position in range(len(data.schema.features))]
     likeliest = np.argsort(rough)[::-1][:SHORTLIST].tolist()
     kept = sorted({*likeliest, *map(data.schema.names.index, wanted)})
-    schema = replace(data.schema, features=tuple(features[position] for position in kept))
-    table = rank(replace(data, schema=schema, X=data.X[:, kept]), "squared_error")
+    table = rank(data.only(kept), "squared_error")
     return table.assign(score=table["score"] / (data.y.var() or 1))
 
 
@@ -119,19 +116,14 @@ def branch_sizes(data: Examples, name: str, threshold: float) -> Array:
     return np.unique(branch, return_counts=True)[1]
 
 
-def split_information(sizes: Array) -> float:
-    return float(0 - x_log_x(sizes / sizes.sum()).sum())
-
-
 def score_alone(data: Examples, name: str) -> float | None:
     """The accuracy or R² of a small tree on one feature. None where it could just memorise."""
-    position = data.schema.names.index(name)
-    feature, X = data.schema.features[position], data.X[:, [position]]
+    alone = data.only([data.schema.names.index(name)])
+    [feature] = alone.schema.features
     most_leaves = len(data) // ROWS_PER_VALUE
     leaves = min(2 * len(data.schema.classes) or REGRESSION_LEAVES, most_leaves)
-    if leaves < 2 or (feature.is_nominal and len(np.unique(X)) > most_leaves):
+    if leaves < 2 or (feature.is_nominal and len(np.unique(alone.X)) > most_leaves):
         return None
-    alone = replace(data, schema=replace(data.schema, features=(feature,)), X=X)
     model = (CARTClassifier if data.schema.classes else CARTRegressor)(max_leaf_nodes=leaves)
-    predicted = model.fit_grown(model.grow(alone, None, None)).predictions(X)
+    predicted = model.fit_grown(model.grow(alone, None, None)).predictions(alone.X)
     return score_of(alone, predicted)

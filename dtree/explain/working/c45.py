@@ -11,6 +11,7 @@ from dtree.explain.working.steps import Step
 from dtree.grow.c45 import AVERAGE_SLACK, C45Search, penalty
 from dtree.tree.questions import BLEND, Question, Threshold
 from dtree.tree.reasons import Reason
+from dtree.wording import counted
 
 _TOO_SMALL = (
     "No split leaves enough in two branches: {setting}, and on a large node a threshold needs up "
@@ -47,7 +48,7 @@ class C45(Greedy):
         if n_cuts := self._n_cuts(division.question.feature):
             cost = division.gain - net
             text = (
-                f"The best of {n_cuts:,} allowed cut{'s' * (n_cuts > 1)} can look good by luck, so "
+                f"The best of {counted(n_cuts, 'allowed cut')} can look good by luck, so "
                 "C4.5 charges the bits needed to name it, spread over the rows. What is left "
                 "counts as the gain from here on."
             )

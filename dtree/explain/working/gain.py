@@ -9,6 +9,7 @@ from dtree.explain.working.impurities import formula_for
 from dtree.explain.working.notation import Digits, count, fraction, lines, series
 from dtree.explain.working.steps import Step
 from dtree.table.schema import Schema
+from dtree.wording import counted
 
 MAX_BRANCHES = 6
 MAX_CLASSES = 5
@@ -21,7 +22,7 @@ def in_sentence(label: str) -> str:
 
 
 def rows_in(group: Group) -> str:
-    rows = f"{group.n_rows:,} row{'s' * (group.n_rows != 1)}"
+    rows = counted(group.n_rows, "row")
     return f"{rows} weighing {count(group.weight)}" if group.is_weighted else rows
 
 

@@ -14,6 +14,7 @@ from dtree.explain.working.steps import Step, Working
 from dtree.grow.oblique.mbdt import MAX_EXHAUSTIVE, MBDTSearch, Means, Trial
 from dtree.tree.questions import Question
 from dtree.tree.reasons import Reason
+from dtree.wording import counted
 
 _MOST_SHOWN = 8  # classes, columns, links or subsets
 
@@ -161,4 +162,4 @@ class MBDTExplainer(Explainer):
 
     def _brief(self, trial: Trial) -> str:
         others = f"with {len(trial.columns) - 1} more" if len(trial.columns) > 1 else "alone"
-        return f"{others}: {trial.n_groups} group{'s' * (trial.n_groups > 1)}"
+        return f"{others}: {counted(trial.n_groups, 'group')}"

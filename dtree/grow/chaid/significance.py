@@ -5,6 +5,7 @@ from math import comb, factorial
 from typing import Literal, NamedTuple
 
 import numpy as np
+import scipy  # loads scipy.special, which is slow to import, at its first use
 
 from dtree.arrays import Array, Floats, divide
 
@@ -45,9 +46,7 @@ def pair_log_p(first: Floats, second: Floats) -> Floats:
 
 def log_tail(statistic: Floats, freedom: Array) -> Floats:
     """ln p, even where p itself is too small for a float. With no freedom, p is 1."""
-    from scipy.special import chdtrc, gammaln  # here, so that importing dtree stays quick
-
-    p = np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1.0)
+    p = np.where(freedom > 0, scipy.special.chdtrc(np.maximum(freedom, 1), statistic), 1.0)
     log_p: Floats = np.log(np.maximum(p, _UNDERFLOW))
     if (far := p < _UNDERFLOW).any():
         # p = x^a e^-x / (Gamma(a) F), where F is Legendre's continued fraction.
@@ -55,7 +54,7 @@ def log_tail(statistic: Floats, freedom: Array) -> Floats:
         fraction = x - a + 2 * _FRACTION_DEPTH + 1
         for k in range(_FRACTION_DEPTH, 0, -1):
             fraction = x - a + 2 * k - 1 + k * (a - k) / fraction
-        log_p[far] = a * np.log(x) - x - gammaln(a) - np.log(fraction)
+        log_p[far] = a * np.log(x) - x - scipy.special.gammaln(a) - np.log(fraction)
     return log_p
 
 

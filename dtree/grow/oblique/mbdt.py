@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from dtree.arrays import TIE, Bools, Floats, Ints, divide
+from dtree.arrays import TIE, Bools, Floats, Ints, divide, sum_by
 from dtree.grow.level import Level
 from dtree.grow.node_by_node import Choice, NodeByNode
 from dtree.grow.rules import Rules
@@ -50,7 +50,7 @@ class MBDTSearch(NodeByNode):
     def __init__(self, rules: Rules, growing: Examples, mahalanobis: bool, beta: float) -> None:
         super().__init__(rules)
         self.mahalanobis, self.beta = mahalanobis, beta
-        weights = np.ones(len(growing)) if growing.weights is None else growing.weights
+        weights = growing.each_weight()
         X, weights = growing.X[weights > 0], weights[weights > 0]
         size = np.fmax.reduce(np.abs(X), initial=1e-150)  # divided out, lest squares overflow
         spread = np.sqrt(_mean(np.square(X / size - _mean(X / size, weights)), weights))
@@ -134,7 +134,7 @@ class Means:
         nearest = (nearness >= nearness.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
         nearest[self.is_blank[columns].any(axis=1)] = self.commonest
         cell = (np.arange(n)[:, None] * k + self.y) * k + nearest
-        confusion = np.bincount(cell.ravel(), np.tile(self.weights, n), n * k * k).reshape(n, k, k)
+        confusion = sum_by(cell.ravel(), np.tile(self.weights, n), n * k * k).reshape(n, k, k)
 
         linked, group = self.links(confusion), np.tile(np.arange(k), (n, 1))
         while ((lowest := np.where(linked, group[:, None, :], k).min(axis=2)) < group).any():

@@ -8,7 +8,7 @@ import numpy as np
 
 from dtree.arrays import TIE, Bools, Floats, Ints, sum_by
 from dtree.grow.grower import Progress
-from dtree.learners.c45_rules.simplify import Draft, leaf_paths, row_weights
+from dtree.learners.c45_rules.simplify import Draft, leaf_paths
 from dtree.learners.c45_rules.subsets import Contest, condition_bits, rule_bits
 from dtree.table.examples import Examples
 from dtree.tree.clauses import all_hold
@@ -37,9 +37,9 @@ def derive(
     tree: Tree, data: Examples, confidence: float, seed: int, progress: Progress | None = None
 ) -> Derivation:
     report = progress or (lambda step, share: None)
-    data = data.take(np.flatnonzero(row_weights(data)))
+    data = data.take(np.flatnonzero(data.each_weight()))
     data = replace(data, X=np.asfortranarray(data.X))  # conditions read whole columns
-    totals = sum_by(data.y, row_weights(data), len(data.schema.classes))
+    totals = sum_by(data.y, data.each_weight(), len(data.schema.classes))
     drafts: list[Draft] = []
     for source, label in leaf_paths(tree):
         drafts.append(Draft.of(source, label, data, confidence))
@@ -59,7 +59,7 @@ def derive(
         chosen = Contest(
             np.column_stack([covers[i] for i in rivals]),
             np.array([rule_bits(drafts[i].clauses, by_feature) for i in rivals]),
-            np.column_stack([data.y == label, data.y != label]) * row_weights(data)[:, None],
+            np.column_stack([data.y == label, data.y != label]) * data.each_weight()[:, None],
         ).best(rng)
         for i in compress(rivals, ~chosen):
             fates[i] = Fate.NOT_WORTH_ITS_BITS
@@ -103,7 +103,7 @@ def _order_classes(
 ) -> tuple[list[int], Bools]:
     """Step 4: next comes the class whose rules wrongly take fewest of the rows still uncovered."""
     waiting = {label: np.any([covers[i] for i in group], axis=0) for label, group in groups.items()}
-    order, uncovered, weights = [], np.ones(len(data), dtype=bool), row_weights(data)
+    order, uncovered, weights = [], np.ones(len(data), dtype=bool), data.each_weight()
     while waiting:
         label = min(waiting, key=lambda c: weights[waiting[c] & uncovered & (data.y != c)].sum())
         order += groups[label]
@@ -112,13 +112,13 @@ def _order_classes(
 
 
 def _default_class(data: Examples, uncovered: Bools, totals: Floats) -> int:
-    left = np.bincount(data.y, row_weights(data) * uncovered, len(totals))
+    left = np.bincount(data.y, data.each_weight() * uncovered, len(totals))
     return int(np.argmax(totals * (left >= left.max() * (1 - TIE))))
 
 
 def _first_harmful(covers: list[Bools], labels: Ints, data: Examples) -> int | None:
     """Step 5: without a rule, each of its rows would go to the next rule that covers it."""
-    everything, weights = np.ones(len(data), dtype=bool), row_weights(data)
+    everything, weights = np.ones(len(data), dtype=bool), data.each_weight()
     matches = np.column_stack([*covers, everything])
     first = matches.argmax(axis=1)
     matches[np.arange(len(data)), first] = first == len(covers)

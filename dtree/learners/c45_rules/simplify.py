@@ -49,10 +49,6 @@ class Draft:
         return cls(label, source, first.coverage, last.clauses, last.coverage)
 
 
-def row_weights(data: Examples) -> Floats:
-    return np.ones(len(data)) if data.weights is None else data.weights
-
-
 def leaf_paths(tree: Tree) -> Iterator[tuple[tuple[Clause, ...], int]]:
     """The conditions down to each leaf that holds at least a row, and the leaf's class."""
     paths: dict[int, tuple[Clause, ...]] = {-1: ()}
@@ -67,7 +63,7 @@ def rounds(
     source: tuple[Clause, ...], label: int, data: Examples, confidence: float
 ) -> Iterator[Round]:
     """Drop conditions one by one, for as long as dropping some condition does no harm."""
-    weights = row_weights(data)
+    weights = data.each_weight()
     wrong = weights * (data.y != label)
     fails = [~holds(clause, data.X) for clause in source]
     # Dropping a condition adds just the rows that fail it alone. For such a row, the sum of the

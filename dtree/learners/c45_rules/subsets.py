@@ -5,10 +5,10 @@ from functools import cached_property
 from math import lgamma, log, log2
 
 import numpy as np
-from scipy.special import entr, gammaln, xlogy
+import scipy  # loads scipy.special, which is slow to import, at its first use
 
 from dtree.arrays import TIE, Array, Bools, Floats, divide
-from dtree.learners.c45_rules.simplify import row_weights
+from dtree.criteria.entropy import entropy_of
 from dtree.table.examples import Examples
 from dtree.tree.clauses import Clause
 
@@ -24,10 +24,10 @@ def condition_bits(data: Examples) -> Floats:
         known = ~np.isnan(data.X[:, position])
         values, which = np.unique(data.X[known, position], return_inverse=True)
         if feature.is_nominal:
-            bits[position] = _entropy(np.bincount(which, row_weights(data)[known]))
+            bits[position] = entropy_of(np.bincount(which, data.each_weight()[known]))
         elif len(values):
             bits[position] = 1 + log2(len(values)) / 2
-    return bits + _entropy(bits)
+    return bits + entropy_of(bits)
 
 
 def rule_bits(clauses: tuple[Clause, ...], by_feature: Floats) -> float:
@@ -70,7 +70,7 @@ class Contest:
         return self._cost(subsets @ self.bits, subsets.sum(axis=1), covered @ self.amounts)
 
     def _cost(self, bits: Floats, n_rules: Array, covered: Floats) -> Floats:
-        theory = bits - gammaln(n_rules + 1) / log(2)
+        theory = bits - scipy.special.gammaln(n_rules + 1) / log(2)
         (right, wrong), totals = covered.T, self._totals
         exceptions = exception_bits(totals.sum(), right + wrong, wrong, totals[0] - right)
         return np.asarray(THEORY_SHARE * theory + exceptions)
@@ -108,10 +108,7 @@ def _bits_to_mark(n: Floats, errors: Floats, expected: Floats, total: float) -> 
     """The bits to mark `errors` of `n` rows, in a code made for `expected` of them."""
     slack = TIE * total
     share = np.clip(divide(expected, n), TIE, 1 - TIE)
-    bits = -(xlogy(errors, share) + xlogy(n - errors, 1 - share)) / log(2)
+    nats = scipy.special.xlogy(errors, share) + scipy.special.xlogy(n - errors, 1 - share)
+    bits = -nats / log(2)
     bits = np.where(expected >= n - slack, IMPOSSIBLE * (errors < n - slack), bits)
     return np.where(expected <= slack, IMPOSSIBLE * (errors > slack), bits)
-
-
-def _entropy(amounts: Array) -> float:
-    return float(entr(amounts / (amounts.sum() or 1)).sum() / log(2))

@@ -6,7 +6,7 @@ The priors are chosen afresh, so it does not matter how common each class is in 
 from math import log
 
 import numpy as np
-from scipy.special import entr, expit, rel_entr
+import scipy  # loads scipy.special, which is slow to import, at its first use
 
 from dtree.arrays import Floats, divide
 
@@ -23,7 +23,7 @@ def capacity(channel: Floats) -> tuple[float, float]:
     for _ in range(_HALVINGS):
         prior = (low + high) / 2
         mixture = prior * channel[0] + (1 - prior) * channel[1]
-        positive, negative = rel_entr(channel, mixture).sum(axis=1)
+        positive, negative = scipy.special.rel_entr(channel, mixture).sum(axis=1)
         low, high = (prior, high) if positive > negative else (low, prior)
     return float(prior * positive + (1 - prior) * negative) / log(2), prior
 
@@ -32,11 +32,11 @@ def yes_no_capacity(positive: Floats, negative: Floats) -> Floats:
     """`capacity` in closed form, for many channels given by each class's share of yeses."""
     slope = divide(_entropy(positive) - _entropy(negative), np.abs(positive - negative))
     slope *= np.sign(positive - negative)
-    mixture = expit(-slope)
+    mixture = scipy.special.expit(-slope)
     nats = _entropy(mixture) - _entropy(negative) - (mixture - negative) * slope
     return np.where(np.abs(positive - negative) > 1e-9, np.maximum(nats, 0) / log(2), 0.0)
 
 
 def _entropy(share: Floats) -> Floats:
     share = np.clip(share, 0, 1)
-    return np.asarray(entr(share) + entr(1 - share))
+    return np.asarray(scipy.special.entr(share) + scipy.special.entr(1 - share))

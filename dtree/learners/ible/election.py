@@ -83,7 +83,7 @@ class Election:
         """(2, rows): each row's part of its side. The other classes count equally among "the
         rest", so that no class's size matters."""
         y = self.rows.y
-        weights = np.ones(len(y)) if self.rows.weights is None else self.rows.weights
+        weights = self.rows.each_weight()
         totals = np.bincount(y, weights)
         part, n_others = weights / totals[y], np.count_nonzero(totals) - 1
         return np.array([part * self.is_positive, part * ~self.is_positive / n_others])
