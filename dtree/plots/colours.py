@@ -45,7 +45,7 @@ class Colours:
     def of(self, node: Node) -> str:
         if self.tree.schema.classes:
             return class_colour(self.tree.prediction[node.id])
-        return _value_colour(self.position(node))
+        return value_colour(self.position(node))
 
     def legend(self) -> list[Key]:
         if names := self.tree.schema.class_labels:
@@ -55,12 +55,13 @@ class Colours:
             ]
         steps = np.linspace(0, 1, len(VALUE_SCALE)) if self.high > self.low else [0.5]
         return [
-            Key("■", _value_colour(step), format_number(self.low + step * (self.high - self.low)))
+            Key("■", value_colour(step), format_number(self.low + step * (self.high - self.low)))
             for step in steps
         ]
 
 
-def _value_colour(position: float) -> str:
+def value_colour(position: float) -> str:
+    """The colour that far along VALUE_SCALE."""
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in VALUE_SCALE])
     places = np.linspace(0, 1, len(stops))
     return "#" + bytes(round(np.interp(position, places, channel)) for channel in stops.T).hex()

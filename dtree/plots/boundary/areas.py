@@ -5,7 +5,8 @@ import numpy as np
 from dtree.arrays import Array, Floats
 from dtree.explain.plane import Plane
 from dtree.plots import style
-from dtree.plots.palette import ACCENT, VALUE_SCALE, class_colour
+from dtree.plots.colours import value_colour
+from dtree.plots.palette import ACCENT, class_colour
 from dtree.plots.style import Spec
 
 _MAX_EDGED = 400  # with more boxes, their edges would hide their colour
@@ -22,7 +23,7 @@ def prediction_traces(
         return [_steps(boxes, plane.sides[1].place(predicted), plane.sides[0].is_nominal)]
     else:
         groups, opacity = shade_numbers(predicted, plane), 0.85
-        colours = {k: _shade(k / (_SHADES - 1)) for k in np.unique(groups).tolist()}
+        colours = {k: value_colour(k / (_SHADES - 1)) for k in np.unique(groups).tolist()}
     edge = 1 if edged and len(boxes) <= _MAX_EDGED else 0
     if not edge and (np.abs(boxes).max(axis=(0, 2)) < 10 * np.ptp(boxes, axis=(0, 2))).all():
         boxes = boxes.astype(np.float32)  # half as much to send, and still far finer than a pixel
@@ -85,10 +86,3 @@ def _line(x: Floats, y: Floats) -> Spec:
         "hoverinfo": "skip",
         "showlegend": False,
     }
-
-
-def _shade(share: float) -> str:
-    """The colour that far along VALUE_SCALE."""
-    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in VALUE_SCALE]).T
-    stops = np.linspace(0, 1, len(VALUE_SCALE))
-    return "#" + bytes(round(np.interp(share, stops, channel)) for channel in channels).hex()
