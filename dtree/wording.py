@@ -39,6 +39,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def counted_leaves(number: int) -> str:
+    return f"{number:,} {'leaf' if number == 1 else 'leaves'}"
+
+
 def format_size(weight: float, n_rows: int) -> str:
     """ "12 rows", or "weight 3.75" when rows are weighted or present only in part."""
     if is_whole(weight) and round(weight) == n_rows:

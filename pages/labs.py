@@ -1,33 +1,57 @@
 """Labs: how do forests, oblique, incremental and linear-leaf trees behave?"""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from ui import shell
 from ui.experiment import Experiment
 from ui.labs import LABS
+from ui.labs.lab import Lab
 from ui.links.link import LAB, LAB_DATA
 from ui.plan import Plan
-from ui.sources import bundled
+from ui.progress import progress_bar
+from ui.sources import Source, bundled
 from ui.text import say
 
 
 def render(experiment: Experiment) -> None:
     say("The relatives of ID3 and CART, each at work on a table that suits it.", lead="Labs.")
     lab = LABS[LAB.chosen]
-    own_table = bundled(lab.settings.dataset)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.selectbox(
             "Lab",
             list(LABS),
             format_func=lambda name: LABS[name].title,
             label_visibility="collapsed",
-            width=460,
+            width=420,
             **LAB.bind(),
         )
         uses_sidebar = st.toggle("Use the sidebar's table", **LAB_DATA.bind())
-        say(f"Table: {(experiment.plan.source if uses_sidebar else own_table).title}", "caption")
+        source = experiment.plan.source if uses_sidebar else bundled(lab.settings.dataset)
+        if lab.other_datasets and not uses_sidebar:
+            source = _choose_table(lab)
+        else:
+            say(f"Table: {source.title}", "caption")
     say(lab.watch, "note", lead="What to watch.")
-    lab.render(experiment if uses_sidebar else Experiment.run(Plan.of(lab.settings, own_table)))
+    if not uses_sidebar:
+        with progress_bar(st.empty(), "Setting up the lab") as progress:
+            plan = Plan.of(replace(lab.settings, dataset=source.key), source)
+            experiment = Experiment.run(plan, progress)
+    lab.render(experiment)
+
+
+def _choose_table(lab: Lab) -> Source:
+    name = st.segmented_control(
+        "Table",
+        [lab.settings.dataset, *lab.other_datasets],
+        default=lab.settings.dataset,
+        required=True,
+        format_func=lambda name: bundled(name).title,
+        key=f"{lab.name}_table",
+        label_visibility="collapsed",
+    )
+    return bundled(name)
 
 
 shell.show(render)

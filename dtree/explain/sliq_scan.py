@@ -65,6 +65,26 @@ class ScanReplay:
         if not self.levels:
             raise DataError("All these rows have the same class, so SLIQ has nothing to scan for.")
 
+    @property
+    def n_steps(self) -> int:
+        return sum(map(len, self.levels))
+
+    def at(self, step: int) -> tuple[int, Moment]:
+        """The level and the moment, counting steps through all levels. Each has as many."""
+        level, within = divmod(step, len(self.levels[0]))
+        return level, self.levels[level][within]
+
+    def list_end(self, step: int) -> int | None:
+        """The next step that reads a list's last entry, or ends a level."""
+        for later in range(step + 1, self.n_steps):
+            moment = self.at(later)[1]
+            if moment.feature is None or moment.position == len(self.data) - 1:
+                return later
+        return None
+
+    def next_level(self, step: int) -> int:
+        return (self.at(step)[0] + 1) * len(self.levels[0])
+
     def _level(self) -> list[Moment]:
         growth, moments = self._growth, []
         tree, before = growth.tree(), self._leaf_of_row()

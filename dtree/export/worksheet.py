@@ -56,6 +56,11 @@ class Worksheet:
     key: str
 
 
+def sample(data: Examples, n_rows: int, seed: int) -> Examples:
+    """Some rows drawn at random, in the table's order."""
+    return data.take(np.sort(np.random.default_rng(seed).choice(len(data), n_rows, replace=False)))
+
+
 def worksheet(learner: TreeEstimator, data: Examples, title: str) -> Worksheet:
     """The learner's growth on these rows, within its limits and before any pruning."""
     n_features = len(data.schema.features)

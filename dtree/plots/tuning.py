@@ -12,6 +12,7 @@ from dtree.learners.knobs import KNOBS
 from dtree.plots import style
 from dtree.plots.curves import curve, level, now_mark, score_axis
 from dtree.plots.style import Spec
+from dtree.wording import counted_leaves
 
 GREEN = "#009E73"
 
@@ -37,7 +38,7 @@ def tuning_figure(tuning: Tuning, sweep: Sweep, current: float | None, is_on: bo
         "legendrank": 3,
     }
     train = curve("train", x, sweep.train, number, style.BLUE, "dash", "circle")
-    leaves = [f"{count:,} {'leaf' if count == 1 else 'leaves'}" for count in sweep.leaves]
+    leaves = [counted_leaves(count) for count in sweep.leaves]
     validated = curve("cross-validated", x, tuning.mean, number, GREEN, "solid", "diamond")
     traces = [
         band,

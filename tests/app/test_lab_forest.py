@@ -28,7 +28,8 @@ def test_the_lab_runs_on_classes_numbers_and_the_sidebars_table(visitor):
     assert "Tree 1 of 50. It drew" in visitor.run().text
     assert len(visitor.app.get("plotly_chart")) == 4
     assert "Tree 9 of 50." in visitor.set(forest_member_50=9).text
-    assert "of the 56," in visitor.set(forest_task="Numbers (sine)").text
+    assert "of the 56," in visitor.set(forest_table="sine").text
+    assert "Two moons" not in visitor.text
     assert "of the 105," in visitor.set(lab_data=True).text
 
 

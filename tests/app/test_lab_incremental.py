@@ -12,11 +12,11 @@ def open_lab(visitor, **state):
 
 @pytest.mark.parametrize("method", ["id5r", "iti"])
 def test_the_tree_is_the_batch_tree_in_any_order(visitor, method):
-    lab = open_lab(visitor).set(arrivals_method=method, arrivals_step=1)
+    lab = open_lab(visitor).set(arrivals_method=method).click("arrivals_start")
     assert "The first row makes a tree of one leaf." in lab.text
-    assert "keeps its shape" in lab.click("arrivals_next_row").text
+    assert "keeps its shape" in lab.click("arrivals_next").text
     assert "At the root, the leaf's rows disagreed" in lab.click("arrivals_next_change").text
-    lab.click("arrivals_shuffle").set(arrivals_step=15)
+    lab.click("arrivals_shuffle").click("arrivals_end")
     assert "Row 15 of 15" in lab.text and "ask the same questions" in lab.text
     assert "Row 1 of 15" in lab.click("arrivals_play").text
     assert lab.widget("arrivals_play").label == "Pause"

@@ -14,7 +14,7 @@ def lab(visitor):
 
 
 def leaves(lab):
-    return [int(n) for n in re.findall(r"(\d+) (?:leaves|leaf)\. [\d.]+% test", lab.text)]
+    return [int(n) for n in re.findall(r"(\d+) (?:leaves|leaf)\. train [\d.]+% · test", lab.text)]
 
 
 def test_it_opens_with_four_boundaries_and_oc1_far_smaller_than_cart(lab):

@@ -12,9 +12,9 @@ def test_stepping_through_the_levels(visitor):
     visitor.app.switch_page("pages/labs.py")
     visitor.run().set(lab="sliq")
     assert "Row 1 has outlook sunny" in visitor.text
-    assert "0.357, by outlook" in visitor.click("sliq_list").text
+    assert "0.357, by outlook" in visitor.click("sliq_finish_a_list").text
     assert "Row 7 has temperature 64" in visitor.click("sliq_next").text
-    assert "Level 2." in visitor.click("sliq_level").text
+    assert "Level 2." in visitor.click("sliq_next_level").text
     assert "second scan of the winning lists (outlook)" in visitor.click("sliq_back").text
     assert "15 of the 105" in visitor.set(lab_data=True).text and "Level 1." in visitor.text
     assert "predicts classes" in visitor.set(dataset="diabetes").text

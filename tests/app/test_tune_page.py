@@ -112,7 +112,7 @@ def test_on_xor_stopping_early_misses_what_cutting_back_keeps(tuner):
 def test_the_replay_ends_in_the_tree_that_it_offers_to_every_page(tuner):
     on_tab(tuner.set(dataset="moons"), "Replay pruning")
     assert tuner.texts("heading") == ["Cut this branch"]
-    on_tab(tuner, "Replay pruning", replay_result=True)
+    on_tab(tuner, "Replay pruning", pruning_end=True)
     shown = next(text for text in tuner.texts() if text.startswith("Now:"))
     on_tab(tuner, "Replay pruning", use_pruning=True).app.switch_page("pages/explore.py")
     metrics = tuner.run().metrics

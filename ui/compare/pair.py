@@ -14,7 +14,6 @@ from dtree.explain.disagreement import (
     part_shown,
     verdict,
 )
-from dtree.explain.plane import default_axes
 from dtree.plots.boundary import model_figure
 from dtree.wording import counted, format_number, format_percent
 from ui import state
@@ -22,6 +21,7 @@ from ui.chart import chart
 from ui.compare.contenders import PAIR, SIDES, Entrant
 from ui.errors import plain_errors
 from ui.experiment import Experiment
+from ui.panels.axes import axis_names, chart_axes
 from ui.panels.boundary import axis_pickers
 from ui.progress import progress_bar
 from ui.text import say
@@ -104,16 +104,14 @@ def _tree(side: Side, position: int, found: Disagreement | None) -> None:
 
 
 def _boundaries(experiment: Experiment, one: Side, other: Side, found: Disagreement | None) -> None:
-    plan, names = experiment.plan, experiment.train.schema.names
     say("How much does it matter?", "heading")
     for part in reversed(experiment.parts):
         gap = Gap.between(one.fitted.result(part), other.fitted.result(part))
         rows = "training row" if part == "train" else "test row"
         say(_gap_in_words(gap, rows, one.entrant.name, other.entrant.name))
-    shown = plan.axes or tuple(names[i] for i in default_axes(experiment.grown.tree))
-    if len(plan.features) > 1:
-        axis_pickers(experiment, shown)
-    axes = tuple(map(names.index, shown))
+    if len(experiment.plan.features) > 1:
+        axis_pickers(experiment, axis_names(experiment))
+    axes = chart_axes(experiment)
     nodes = found.nodes if found else (one.fitted.tree[0], other.fitted.tree[0])
     through = _at(one.fitted, nodes[0].path)  # so that the slice shows where they part
     plane = through.plane(axes)

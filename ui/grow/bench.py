@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import cast
-from uuid import uuid4
 
 import streamlit as st
 
@@ -15,28 +14,23 @@ from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.plots.render import digest
 from dtree.tree.tree import Tree
 from ui.experiment import Experiment
+from ui.player import Player
 
 _MOST_BENCHES = 8
 
 
 @dataclass
-class Bench:
-    rows: Hashable
-    step: int = 0
-    playing: bool = False
-    slider: str = field(default_factory=lambda: uuid4().hex)  # the step slider's widget key
+class Bench(Player):
+    """A player of the replay, `about` the training rows."""
+
     selected: Path | None = None  # None follows the replay
     history: History | None = None
     drafts: dict[Hashable, object] = field(default_factory=dict)  # guesses and unmade choices
     note: str = ""  # about the last edit, shown once
 
     def slide(self, step: int) -> None:
-        self.step, self.playing, self.selected = step, False, None
-
-    def jump(self, step: int, playing: bool = False) -> None:
-        """The slider is made anew, or a rerun already on its way would bring its old step back."""
-        self.slide(step)
-        self.playing, self.slider = playing, uuid4().hex
+        super().slide(step)
+        self.selected = None
 
     def edit(self, version: HandTree, at: Path) -> None:
         history = self.history
@@ -60,7 +54,7 @@ def bench_for(experiment: Experiment) -> Bench:
 
 def built_otherwise(experiment: Experiment) -> bool:
     """Whether these rows have a hand-built tree, but only under other settings of the learner."""
-    built = [key for key, b in _benches().items() if b.history and b.rows == experiment.keys.rows]
+    built = [key for key, b in _benches().items() if b.history and b.about == experiment.keys.rows]
     return bool(built) and experiment.keys.growth not in built
 
 

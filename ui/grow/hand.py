@@ -17,6 +17,7 @@ from ui.grow.bench import (
     showing,
 )
 from ui.panels.export import export_panel
+from ui.panels.place import place
 from ui.progress import spinner
 from ui.text import say
 
@@ -127,7 +128,7 @@ def _leaf(view: Experiment, editor: _Editor, awaited: bool) -> None:
     node, bench, found = view.node, editor.bench, search_at(view)
     can_split = found is not None and node.impurity > 0
     say("Split this leaf" if can_split else "This leaf is finished", "heading")
-    stage.place(node)
+    place(node)
     if found is None or not can_split:
         say(explanation_at(view).reason)
         return
@@ -165,7 +166,7 @@ def _leaf(view: Experiment, editor: _Editor, awaited: bool) -> None:
 def _split(view: Experiment, editor: _Editor) -> None:
     node = view.node
     say("This node is split", "heading")
-    stage.place(node)
+    place(node)
     say(explanation_at(view).reason)
     st.button(
         "Cut this branch",

@@ -1,7 +1,5 @@
 """Watching the algorithm grow its tree, one split at a time."""
 
-from time import monotonic
-
 import streamlit as st
 
 from dtree.explain.by_hand import HandTree
@@ -9,23 +7,21 @@ from dtree.explain.replay import Replay
 from dtree.tree.reasons import Reason
 from dtree.tree.tree import Node
 from dtree.wording import format_size
-from ui import state
 from ui.choices import GROW_MODE
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.grow import guess, stage
 from ui.grow.bench import Bench, explanation_at, obstacle, replay_of, showing
+from ui.panels.place import place
 from ui.text import say
 
-SECONDS_PER_STEP = 1.5
 _MOST_BRANCHES_TOLD = 4
 
 
 def replay(experiment: Experiment, bench: Bench) -> None:
     growth, can_search = replay_of(experiment), obstacle(experiment) is None
-    step = min(bench.step, growth.n_steps)
     guessing = guess.is_on() and can_search
-    bench.playing &= step < growth.n_steps and not guessing
+    step = bench.controls("replay", range(growth.n_steps + 1), "split", can_play=not guessing)
     tree = experiment.cached(("step", experiment.keys.model, step), lambda: growth.after(step))
     # A guess is about the next split; otherwise the eye belongs on the last.
     focus = min(step + 1 if guessing else max(step, 1), growth.n_steps)
@@ -33,7 +29,6 @@ def replay(experiment: Experiment, bench: Bench) -> None:
     view = showing(experiment, tree, path if bench.selected is None else bench.selected)
     awaited = guessing and guess.is_awaited(view, bench)
 
-    _controls(bench, step, growth.n_steps, guessing)
     pictures, words = st.columns([60, 40])
     with pictures:
         stage.scores(view)
@@ -51,57 +46,7 @@ def replay(experiment: Experiment, bench: Bench) -> None:
             _node(view, bench, awaited)
         else:
             say(f"{obstacle(experiment)} So it can be replayed, but not taken over.", "note")
-    if bench.playing:
-        _play(bench, step)
-
-
-def _controls(bench: Bench, step: int, last: int, guessing: bool) -> None:
-    def button(label: str, icon: str, to: int) -> None:
-        st.button(
-            label,
-            key=f"replay_{label.lower()}",
-            icon=f":material/{icon}:",
-            disabled=to == step or not 0 <= to <= last,
-            on_click=bench.jump,
-            args=(to,),
-        )
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        button("Start", "first_page", 0)
-        button("Back", "chevron_left", step - 1)
-        st.button(
-            "Pause" if bench.playing else "Play",
-            key="replay_play",
-            type="primary",
-            icon=":material/pause:" if bench.playing else ":material/play_arrow:",
-            disabled=guessing or not last,
-            width=100,
-            on_click=bench.jump,
-            args=(step, False) if bench.playing else (step + 1 if step < last else 0, True),
-        )
-        button("Next", "chevron_right", step + 1)
-        button("End", "last_page", last)
-        if last:
-            st.slider(
-                "Splits made",
-                0,
-                last,
-                label_visibility="collapsed",
-                **state.bind(bench.slider, step, bench.slide),
-            )
-
-
-def _play(bench: Bench, step: int) -> None:
-    """The browser's timer asks for the next step, so no thread waits and Pause answers at once."""
-    drawn = monotonic()
-
-    @st.fragment(run_every=SECONDS_PER_STEP)
-    def tick() -> None:
-        if bench.playing and monotonic() - drawn > SECONDS_PER_STEP / 2:
-            bench.jump(step + 1, playing=True)
-            st.rerun()
-
-    tick()
+    bench.play_on()
 
 
 def _story(growth: Replay, step: int) -> None:
@@ -112,7 +57,11 @@ def _story(growth: Replay, step: int) -> None:
         say("Before the first split", "heading")
         say(f"One leaf holds every training row, and answers {growth.tree[0].label} for all.")
         if growth.n_steps:
-            say("Press Next to make the first split.", "caption")
+            say(
+                "Or press Next, for one split at a time.",
+                "note",
+                lead="Press Play to grow it.",
+            )
     if step == growth.n_steps:
         say("Growth ends here. Click a leaf to see why it stopped.", "caption")
 
@@ -142,7 +91,7 @@ def _node(view: Experiment, bench: Bench, awaited: bool) -> None:
     is_waiting = node.is_leaf and node.reason == Reason.BY_HAND
     title = "Why is this a leaf?" if node.is_leaf else "Why this split?"
     say("What splits this leaf?" if is_waiting or awaited else title, "heading")
-    stage.place(node)
+    place(node)
     if awaited:
         guess.ask(view, bench)
     else:

@@ -7,7 +7,6 @@ from dtree.evaluate.sweep import score_label
 from dtree.explain.by_hand import Path
 from dtree.plots.gains import gains_figure
 from dtree.tree.tree import Node
-from dtree.wording import format_size
 from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment
@@ -84,9 +83,3 @@ def gains(view: Experiment) -> None:
         return gains_figure(explanation).update_layout(margin_r=30)  # the column is narrow
 
     chart(view, "grow_gains", key, build, height)
-
-
-def place(node: Node) -> None:
-    size = format_size(node.weight, node.n_rows)
-    rule = " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
-    say(f"Where {rule}: {size}." if rule else f"At the root: {size}.", "caption")

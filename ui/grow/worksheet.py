@@ -1,6 +1,5 @@
 """A worksheet and its answer key, to download and print."""
 
-import numpy as np
 import streamlit as st
 
 from dtree.errors import DataError
@@ -37,15 +36,19 @@ def worksheet(experiment: Experiment) -> None:
         say("It holds the training rows. For the whole table, set the test share to 0.", "caption")
 
     def build() -> sheets.Worksheet:
-        rows = np.random.default_rng(plan.settings.seed).choice(len(train), n_rows, replace=False)
-        return sheets.worksheet(experiment.model, train.take(np.sort(rows)), title)
+        return sheets.worksheet(
+            experiment.model, sheets.sample(train, n_rows, plan.settings.seed), title
+        )
 
     title = f"{plan.source.title}, by {plan.algorithm.label}"
     made = experiment.cached(("worksheet", experiment.keys.model, n_rows, title), build)
     documents = {"worksheet": made.questions, "answer key": made.key}
-    for column, (name, document) in zip(st.columns(2), documents.items(), strict=True):
+    buttons = st.container(horizontal=True)
+    # A tab each, so that a projector does not show a class the answers.
+    tabs = st.tabs([f"Preview the {name}" for name in documents])
+    for tab, (name, document) in zip(tabs, documents.items(), strict=True):
         stem = name.replace(" ", "_")
-        column.download_button(
+        buttons.download_button(
             f"Download the {name}",
             document,
             f"{stem}.html",
@@ -55,6 +58,5 @@ def worksheet(experiment: Experiment) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-        # The key is folded, so that a projector does not show a class the answers.
-        with column.expander(f"Preview the {name}", expanded=document is made.questions):
+        with tab:
             st.iframe(document, height=560)

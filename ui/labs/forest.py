@@ -6,7 +6,6 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from dtree.evaluate.sweep import score_label
-from dtree.explain.plane import Plane, default_axes
 from dtree.explain.votes import member_scores, running_scores
 from dtree.learners.forest import Forest
 from dtree.plots.forest import growth_figure, members_figure, vote_figure
@@ -14,18 +13,18 @@ from dtree.wording import counted
 from ui.chart import chart
 from ui.experiment import Experiment
 from ui.labs.lab import Lab
+from ui.panels.axes import whole_plane
 from ui.panels.picture import importances
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
 from ui.settings import Settings
-from ui.sources import bundled
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
 _SETTINGS = Settings(
     dataset="moons", algorithm="forest", max_depth=None, knobs={"n_estimators": 50}
 )
-_TABLES = {"Classes (moons)": "moons", "Numbers (sine)": "sine"}
+_HEIGHT = 520  # so that the handles are on a laptop's first screen
 
 
 def render(given: Experiment) -> None:
@@ -44,44 +43,26 @@ def render(given: Experiment) -> None:
 
 
 def _with_a_forest(given: Experiment) -> Experiment:
-    """The sidebar's own forest if it has one, or else this lab's on the same table."""
-    settings, source = given.plan.settings, given.plan.source
-    if settings is _SETTINGS:
-        name = st.segmented_control(
-            "Predict",
-            list(_TABLES),
-            default=next(iter(_TABLES)),
-            required=True,
-            key="forest_task",
-            label_visibility="collapsed",
-        )
-        source = bundled(_TABLES[name])
-        settings = replace(settings, dataset=source.key)
-    elif given.forest:
+    """The given forest if there is one, or else this lab's on the same table."""
+    if given.forest:
         return given
-    else:
-        settings = replace(
-            settings, algorithm=_SETTINGS.algorithm, max_depth=None, knobs=_SETTINGS.knobs
-        )
+    settings = replace(
+        given.plan.settings, algorithm=_SETTINGS.algorithm, max_depth=None, knobs=_SETTINGS.knobs
+    )
     with progress_bar(st.empty(), "Trees grown: {}") as progress:
-        return Experiment.run(Plan.of(settings, source), progress)
+        return Experiment.run(Plan.of(settings, given.plan.source), progress)
 
 
 def _boundaries(experiment: Experiment, forest: Forest) -> None:
-    names, chosen = forest.schema.names, experiment.plan.axes
-    axes = tuple(map(names.index, chosen)) if chosen else default_axes(experiment.grown.tree)
-    plane = experiment.cached(
-        ("plane", experiment.keys.rows, axes),
-        lambda: Plane.of(experiment.train, experiment.test, axes),
-    )
-    key = experiment.keys.model, axes
+    plane = whole_plane(experiment)
+    key = experiment.keys.model, plane.axes
     left, right = st.columns(2, gap="medium")
     with left:
         say("Resample the rows, and one tree jumps", "heading")
-        chart(experiment, "forest_members", key, lambda: members_figure(forest, plane), 580)
+        chart(experiment, "forest_members", key, lambda: members_figure(forest, plane), _HEIGHT)
     with right:
         say("Add trees, and their answer settles", "heading")
-        chart(experiment, "forest_vote", key, lambda: vote_figure(forest, plane), 580)
+        chart(experiment, "forest_vote", key, lambda: vote_figure(forest, plane), _HEIGHT)
     say(plane.caption(), "caption")
 
 
@@ -130,4 +111,5 @@ LAB = Lab(
     "boundary settles.",
     _SETTINGS,
     render,
+    other_datasets=("sine",),
 )

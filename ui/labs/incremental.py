@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from time import monotonic
 
 import numpy as np
 import streamlit as st
@@ -16,29 +15,24 @@ from ui import state
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.labs.lab import Lab
+from ui.player import player_for
 from ui.settings import Settings
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
 MOST_ROWS = 200
-SECONDS_PER_STEP = 1.5
 _OPENING_SHARE = 0.6  # open at a change part of the way in, as the first row is a bare leaf
 _HEIGHT = "clamp(320px, 43vh, 640px)"
 
 
 @dataclass
-class Player:
-    rows_key: Hashable
-    step: int | None = None
-    playing: bool = False
+class _Setup:
+    about: Hashable
     shuffle: int = 0
     method: str | None = None
 
-    def jump(self, step: int, playing: bool = False) -> None:
-        self.step, self.playing = step, playing
-
     def reorder(self, shuffle: int) -> None:
-        self.shuffle, self.playing = shuffle, False
+        self.shuffle = shuffle
 
     def choose(self, method: str) -> None:
         self.method = method
@@ -48,32 +42,32 @@ def render(experiment: Experiment) -> None:
     if not experiment.train.schema.classes:
         say("These trees predict a class. Choose a table whose target is one.", "note")
         return
-    player: Player | None = st.session_state.get("arrivals")
-    if player is None or player.rows_key != experiment.keys.rows:
-        player = st.session_state["arrivals"] = Player(experiment.keys.rows)
+    rows = experiment.keys.rows
+    setup: _Setup | None = st.session_state.get("arrivals")
+    if setup is None or setup.about != rows:
+        setup = st.session_state["arrivals"] = _Setup(rows)
     with st.container(horizontal=True, vertical_alignment="center"):
-        learner = _choose_learner(experiment, player)
-        order = arrival_order(len(experiment.train), player.shuffle, MOST_ROWS)
-        key = "arrivals", experiment.keys.rows, repr(learner), player.shuffle
-        try:
-            arrivals = experiment.cached(key, lambda: Arrivals.of(learner, experiment.train, order))
-        except DataError as error:
-            say(str(error), "problem")
-            return
-        if player.step is None:
-            player.step = arrivals.next_change(int(len(order) * _OPENING_SHARE)) or len(order)
-        step = player.step
-        player.playing &= step < len(order)
-        _controls(player, step, arrivals)
+        learner = _choose_learner(experiment, setup)
+        _shuffle_buttons(setup)
+    order = arrival_order(len(experiment.train), setup.shuffle, MOST_ROWS)
+    key = "arrivals", rows, repr(learner), setup.shuffle
+    try:
+        arrivals = experiment.cached(key, lambda: Arrivals.of(learner, experiment.train, order))
+    except DataError as error:
+        say(str(error), "problem")
+        return
+    opening = arrivals.next_change(int(len(order) * _OPENING_SHARE)) or len(order)
+    player = player_for("arrivals", rows, opening)
+    skips = {"Next change": arrivals.next_change(player.step)}
+    step = player.controls("arrivals", range(1, len(order) + 1), "row", skips)
     with plain_errors():
         changes = arrivals.changes(step)
         _story(experiment, arrivals, step, changes)
         _trees(experiment, arrivals, step, changes, key)
-    if player.playing:
-        _play(player, step)
+    player.play_on()
 
 
-def _choose_learner(experiment: Experiment, player: Player) -> IncrementalClassifier:
+def _choose_learner(experiment: Experiment, setup: _Setup) -> IncrementalClassifier:
     """At first the experiment's own algorithm, if it is incremental; its knobs then apply."""
     offered, planned = algorithms_for("classification"), experiment.plan.learner
     learners = {
@@ -81,55 +75,30 @@ def _choose_learner(experiment: Experiment, player: Player) -> IncrementalClassi
         for name, algorithm in offered.items()
         if issubclass(kind := algorithm.estimators[0], IncrementalClassifier)
     }
-    if player.method is None:
+    if setup.method is None:
         own = [name for name, learner in learners.items() if learner is planned]
-        player.method = (own or [n for n, learner in learners.items() if learner.takes_numbers])[0]
+        setup.method = (own or [n for n, learner in learners.items() if learner.takes_numbers])[0]
     st.radio(
         "Method",
         list(learners),
         format_func=lambda name: offered[name].label,
         horizontal=True,
         label_visibility="collapsed",
-        **state.bind("arrivals_method", player.method, player.choose),
+        **state.bind("arrivals_method", setup.method, setup.choose),
     )
-    return learners[player.method]
+    return learners[setup.method]
 
 
-def _controls(player: Player, step: int, arrivals: Arrivals) -> None:
-    last = len(arrivals.trees)
-
-    def button(label: str, to: int | None) -> None:
-        st.button(
-            label,
-            key=f"arrivals_{label.lower().replace(' ', '_')}",
-            disabled=to is None or to == step or not 1 <= to <= last,
-            on_click=player.jump,
-            args=(to,),
-        )
-
-    button("Back", step - 1)
-    st.button(
-        "Pause" if player.playing else "Play",
-        key="arrivals_play",
-        type="primary",
-        width=80,
-        on_click=player.jump,
-        args=(step, False) if player.playing else (step + 1 if step < last else 1, True),
-    )
-    button("Next row", step + 1)
-    button("Next change", arrivals.next_change(step))
+def _shuffle_buttons(setup: _Setup) -> None:
     st.button(
         "Shuffle",
         key="arrivals_shuffle",
         help="The same rows, arriving in another order.",
-        on_click=player.reorder,
-        args=(player.shuffle + 1,),
+        on_click=setup.reorder,
+        args=(setup.shuffle + 1,),
     )
-    if player.shuffle:
-        st.button("Unshuffle", key="arrivals_unshuffle", on_click=player.reorder, args=(0,))
-    if last > 1:
-        bound = state.bind("arrivals_step", step, player.jump)
-        st.slider("Rows so far", 1, last, label_visibility="collapsed", **bound)
+    if setup.shuffle:
+        st.button("Unshuffle", key="arrivals_unshuffle", on_click=setup.reorder, args=(0,))
 
 
 def _story(experiment: Experiment, arrivals: Arrivals, step: int, changes: list[Change]) -> None:
@@ -162,19 +131,6 @@ def _trees(
         say(f"Both are cut at the sidebar's max depth, {depth}.", "caption")
     if len(experiment.train) > MOST_ROWS:
         say(f"The lab uses {MOST_ROWS} of the {len(experiment.train):,} training rows.", "caption")
-
-
-def _play(player: Player, step: int) -> None:
-    """The browser's timer asks for the next row, so no thread waits and Pause answers at once."""
-    drawn = monotonic()
-
-    @st.fragment(run_every=SECONDS_PER_STEP)
-    def tick() -> None:
-        if player.playing and monotonic() - drawn > SECONDS_PER_STEP / 2:
-            player.jump(step + 1, playing=True)
-            st.rerun()
-
-    tick()
 
 
 LAB = Lab(

@@ -16,3 +16,4 @@ class Lab:
     watch: str  # two or three sentences
     settings: Settings
     render: Callable[[Experiment], None]
+    other_datasets: tuple[str, ...] = ()  # bundled tables that it offers beside its own

@@ -13,6 +13,7 @@ from dtree.learners import ALGORITHMS
 from dtree.learners.single_tree import TreeEstimator
 from dtree.plots.boundary import model_figure
 from dtree.table.examples import Examples
+from dtree.wording import counted_leaves
 from ui.chart import chart
 from ui.experiment import Experiment
 from ui.labs.lab import Lab
@@ -99,10 +100,9 @@ def _fit(
     kind = ALGORITHMS[name].estimator("classification")
     assert kind
     model = kind(random_state=seed).fit_examples(train)  # type: ignore[call-arg]
-    parts = {"test": test, "train": train}
-    scores = [f"{assess(model, rows).score:.1%} {part}" for part, rows in parts.items() if rows]
-    leaves = model.get_n_leaves()
-    return model, (f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'}.", ", ".join(scores))
+    parts = {"train": train, "test": test}
+    scores = [f"{part} {assess(model, rows).score:.1%}" for part, rows in parts.items() if rows]
+    return model, (f"{counted_leaves(model.get_n_leaves())}.", " · ".join(scores))
 
 
 def _figure(model: TreeEstimator, plane: Plane) -> Figure:
@@ -110,10 +110,7 @@ def _figure(model: TreeEstimator, plane: Plane) -> Figure:
     for trace in figure.data:  # at full size, the points would hide the border in so small a chart
         if isinstance(trace.marker.size, int | float):
             trace.marker.size *= 0.55
-    return figure.update_layout(
-        showlegend=False,
-        margin_t=4,
-    )
+    return figure.update_layout(showlegend=False, margin_t=4)
 
 
 LAB = Lab(

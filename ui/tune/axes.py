@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from dtree.explain.plane import default_axes
 from ui import state
 from ui.experiment import Experiment
+from ui.panels.axes import axis_names, chart_axes
 
 
 def choose_axes(experiment: Experiment) -> tuple[int, ...]:
     """Explore's choice, with the widgets to change it where there is anything to choose."""
-    plan, all_names = experiment.plan, experiment.train.schema.names
-    names = plan.axes or tuple(all_names[i] for i in default_axes(experiment.grown.tree))
+    plan, names = experiment.plan, axis_names(experiment)
     only = plan.trained_features != plan.features
     if len(plan.features) > 2 or len(plan.features) > len(names):
         for side, name in enumerate(names):
@@ -29,4 +28,4 @@ def choose_axes(experiment: Experiment) -> tuple[int, ...]:
             "a tree and not a slice of it.",
             **state.bind("axes_only", only, lambda on: state.change(axes=names, axes_only=on)),
         )
-    return tuple(map(all_names.index, names))
+    return chart_axes(experiment)

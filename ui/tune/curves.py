@@ -71,7 +71,7 @@ def curves(experiment: Experiment) -> None:
     picture, verdict = st.columns([72, 28], gap="medium")
     with picture:
         key = subject, show_test, current, is_on
-        chart(experiment, "tuning", key, lambda: tuning_figure(tuning, shown, current, is_on), 500)
+        chart(experiment, "tuning", key, lambda: tuning_figure(tuning, shown, current, is_on), 475)
     with verdict:
         _verdict(experiment, tuning, show_test)
 

@@ -11,6 +11,7 @@ from dtree.grow.grower import Progress
 from dtree.plots.scrub import Frame, multiple_figure, region_traces, scrub_figure
 from ui.chart import chart
 from ui.experiment import Experiment
+from ui.panels.axes import whole_plane
 from ui.text import say
 from ui.tune import work
 from ui.tune.axes import choose_axes
@@ -34,10 +35,7 @@ def depths(experiment: Experiment) -> None:
     subject = experiment.keys.any_depth, values[-1]
     if not work.may_start(experiment, "depths", subject, len(values)):
         return
-    plane = experiment.cached(
-        ("plane", experiment.keys.rows, axes),
-        lambda: Plane.of(experiment.train, experiment.test, axes),
-    )
+    plane = whole_plane(experiment)
     _scrubber(experiment, plane, values, (subject, axes))
     with st.container():
         if caption := plane.caption():
@@ -59,7 +57,7 @@ def _scrubber(experiment: Experiment, plane: Plane, values: list[int], key: Hash
         return made
 
     drawn = work.with_progress(experiment, ("frames", key), "Depth {} drawn", frames)
-    chart(experiment, "scrub", key, lambda: scrub_figure(drawn, plane), 520)
+    chart(experiment, "scrub", key, lambda: scrub_figure(drawn, plane), 485)
 
 
 def _side_by_side(experiment: Experiment, plane: Plane, values: list[int]) -> None:

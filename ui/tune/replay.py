@@ -8,9 +8,11 @@ from dtree.evaluate.tuning import pruners_of, unrestrained
 from dtree.explain.pruning import COLLAPSING, Replay, Step, figure
 from dtree.learners.single_tree import TreeEstimator
 from dtree.tree.tree import Tree
-from dtree.wording import counted, format_size
+from dtree.wording import counted
 from ui import state
 from ui.experiment import Experiment
+from ui.panels.place import place
+from ui.player import player_for
 from ui.progress import spinner
 from ui.text import say
 from ui.tree_viewer import tree_viewer
@@ -88,7 +90,8 @@ def _steps(experiment: Experiment, model: TreeEstimator, steps: Replay, key: Has
         then = model.with_params().adopt(tree)
         return work.score_line(experiment, then, (steps.pruner.name, n_steps))
 
-    index = _position(len(steps), key) if len(steps) else 0
+    player = player_for("pruning", key)
+    index = player.controls("pruning", range(len(steps) + 1), "after step") if len(steps) else 0
     step = steps.step(index) if index < len(steps) else None
     after = steps.tree_after(index + 1)
     picture, reasons = st.columns([62, 38], gap="medium")
@@ -108,40 +111,7 @@ def _steps(experiment: Experiment, model: TreeEstimator, steps: Replay, key: Has
             say("Nothing to cut", "heading")
             say("Every branch passes this method's test. Try another method, or noisy labels.")
             say(scores(0, after), "caption")
-
-
-def _position(n_steps: int, key: Hashable) -> int:
-    """The step on show, from 0; `n_steps` is the result. Another replay starts afresh."""
-    about, index = st.session_state.get("replay_at", (None, 0))
-    index = index if about == key else 0
-
-    def go(to: int) -> None:
-        st.session_state["replay_at"] = key, min(max(to, 0), n_steps)
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for label, icon, to, is_off in (
-            ("Back", "chevron_left", index - 1, index == 0),
-            ("Next", "chevron_right", index + 1, index == n_steps),
-            ("Result", "last_page", n_steps, index == n_steps),
-        ):
-            st.button(
-                label,
-                key=f"replay_{label.lower()}",
-                type="primary" if label == "Next" else "secondary",
-                icon=f":material/{icon}:",
-                disabled=is_off,
-                on_click=go,
-                args=(to,),
-            )
-        st.slider(
-            "Step",
-            1,
-            n_steps + 1,
-            format="result" if index == n_steps else f"step %d of {n_steps}",
-            label_visibility="collapsed",
-            **state.bind("replay_step", index + 1, lambda number: go(number - 1)),
-        )
-    return int(index)
+    player.play_on()
 
 
 def _picture(experiment: Experiment, step: Step | None, result: Tree) -> None:
@@ -165,10 +135,8 @@ def _picture(experiment: Experiment, step: Step | None, result: Tree) -> None:
 
 def _verdict(step: Step) -> None:
     node, verdict = step.node, step.verdict
-    rule = " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
     say("Cut this branch" if step.decision.action == "cut" else "Raise a branch", "heading")
-    place = f"Where {rule}" if rule else "At the root"
-    say(f"{place}: {format_size(node.weight, node.n_rows)}.", "caption")
+    place(node)
     say("", lead=f"{verdict.measure}:")
     for option, cost in verdict.costs.items():
         say(option, lead=figure(cost))

@@ -10,9 +10,9 @@ from dtree.evaluate.sweep import score_format, score_label
 from dtree.evaluate.tuning import Tuning, tune, with_open_knob
 from dtree.grow.grower import Progress
 from dtree.learners.single_tree import Grown, TreeEstimator
-from dtree.wording import counted
+from dtree.wording import counted, counted_leaves
 from ui import state
-from ui.experiment import USUAL_DEPTH, Experiment, Part
+from ui.experiment import USUAL_DEPTH, Experiment
 from ui.progress import progress_bar, spinner
 from ui.text import say
 
@@ -90,16 +90,12 @@ def score_line(experiment: Experiment, model: TreeEstimator, key: Hashable = Non
 
     def describe() -> str:
         scores = {part: assess(model, rows).score for part, rows in experiment.parts.items()}
-        return spell_scores(experiment, model.get_n_leaves(), scores)
+        label = score_label(experiment.train.schema)
+        name = "" if experiment.train.schema.classes else f"{label} "
+        parts = [f"{part} {name}{score:z{score_format(label)}}" for part, score in scores.items()]
+        return " · ".join([counted_leaves(model.get_n_leaves()), *parts])
 
     return experiment.cached(("score line", key_of(experiment, model), key), describe)
-
-
-def spell_scores(experiment: Experiment, n_leaves: int, scores: dict[Part, float]) -> str:
-    label = score_label(experiment.train.schema)
-    name = "" if experiment.train.schema.classes else f"{label} "
-    parts = [f"{part} {name}{score:z{score_format(label)}}" for part, score in scores.items()]
-    return " · ".join([f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}", *parts])
 
 
 def does_not_apply(experiment: Experiment, lacks: str) -> None:
