@@ -95,6 +95,9 @@ class Forest(TreeEstimator):
     pruning: str | None = fixed(None)
     validation_fraction: float = fixed(1 / 3)
 
+    def active_knobs(self) -> dict[str, Knob]:
+        return self.knobs()  # With no choice of pruning, alpha waits for none.
+
     def new_member(self, seed: int, index: int) -> TreeEstimator:
         """An unfitted member, with every parameter that it shares with the forest."""
         member, own = self.member_kind(), self.get_params()  # type: ignore[call-arg]
