@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dtree.errors import DataError
 from dtree.table.datasets import DATASETS
@@ -139,8 +140,11 @@ def source() -> Source:
 @contextmanager
 def on_page(name: str) -> Iterator[None]:
     """Around a page's whole run, so that `bind` knows when the visitor has just arrived."""
-    if st.session_state.get("page") != name:
-        st.session_state.update(page=name, page_drawn=False)
+    # The home page has two addresses, and to Streamlit each is a page with widgets of its own.
+    context = get_script_run_ctx()
+    address = name, context.page_script_hash if context else ""
+    if st.session_state.get("page_address") != address:
+        st.session_state.update(page=name, page_address=address, page_drawn=False)
     yield
     st.session_state["page_drawn"] = True
 
