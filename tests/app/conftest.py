@@ -8,6 +8,8 @@ from urllib.parse import parse_qs
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from dtree.evaluate.metrics import assess
+from dtree.learners.forest import Forest
 from dtree.paths import APP_DIR
 
 
@@ -83,3 +85,21 @@ def visit(caplog):
 @pytest.fixture
 def visitor(visit):
     return visit()
+
+
+@pytest.fixture
+def scores_of():
+    """The figures that a page must show for a fitted model, by their labels."""
+
+    def scores(model, train, test):
+        label, form = ("accuracy", "z.1%") if model.task == "classification" else ("R²", "z.3f")
+        parts = {"Train": train, "Test": test}
+        shown = {f"{k} {label}": f"{assess(model, v).score:{form}}" for k, v in parts.items() if v}
+        shown["Depth"], leaves = str(model.get_depth()), f"{model.get_n_leaves():,}"
+        if not isinstance(model, Forest):
+            return shown | {"Leaves": leaves}
+        if model.oob_score:
+            shown[f"Out-of-bag {label}"] = f"{model.oob_score_:{form}}"
+        return shown | {"Trees": f"{len(model.estimators_):,}", "Leaves in all": leaves}
+
+    return scores

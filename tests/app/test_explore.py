@@ -1,27 +1,31 @@
 import pytest
 
+from dtree.errors import DataError
 from dtree.evaluate.holdout import train_test
-from dtree.evaluate.metrics import assess
+from dtree.explain.node import explain
 from dtree.learners import ALGORITHMS, C45Classifier, CARTClassifier, algorithms_for
+from dtree.learners.forest import RandomForestClassifier
 from dtree.table.datasets import DATASETS, load_dataset
 from dtree.table.examples import Examples
 
 
-def fresh_metrics(model, name, test_share=0.3, columns=None):
-    """What the page must show, from a plain fit with no cache or shortcut."""
+def held_out(name, task, test_share, columns=None):
     X, y = load_dataset(name)
-    split = train_test(Examples.learn(X[columns or list(X)], y, model.task), test_share, 0)
-    model.fit_examples(split.train)
-    label, form = ("accuracy", ".1%") if model.task == "classification" else ("R²", ".3f")
-    parts = {"Train": split.train, "Test": split.test}
-    return {
-        "Leaves": str(model.get_n_leaves()),
-        "Depth": str(model.get_depth()),
-        **{f"{k} {label}": f"{assess(model, v).score:{form}}" for k, v in parts.items() if v},
-    }
+    return train_test(Examples.learn(X[columns or list(X)], y, task), test_share, 0)
 
 
-def test_it_opens_on_iris_with_scores_and_three_charts(visitor):
+@pytest.fixture
+def fresh_metrics(scores_of):
+    """What the page must show, from a plain fit with no cache or shortcut."""
+
+    def fit(model, name, test_share=0.3, columns=None):
+        split = held_out(name, model.task, test_share, columns)
+        return scores_of(model.fit_examples(split.train), split.train, split.test)
+
+    return fit
+
+
+def test_it_opens_on_iris_with_scores_and_three_charts(visitor, fresh_metrics):
     assert visitor.metrics.items() >= fresh_metrics(CARTClassifier(max_depth=3), "iris").items()
     assert visitor.metrics["Baseline: always the majority"] == "33.3%"
     assert len(visitor.app.get("plotly_chart")) == 3
@@ -29,16 +33,25 @@ def test_it_opens_on_iris_with_scores_and_three_charts(visitor):
 
 
 @pytest.mark.parametrize("name", DATASETS)
-def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name):
+def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name, fresh_metrics):
     dataset = DATASETS[name]
     depth, share = (None, 0) if dataset.is_textbook else (3, 0.3)
     visitor.set(dataset=name)
     for algorithm in algorithms_for(dataset.task).values():
-        visitor.set(algorithm=algorithm.name)
         model = algorithm.estimator(dataset.task)(max_depth=depth, random_state=0)
-        assert visitor.metrics.items() >= fresh_metrics(model, name, share).items()
-        assert len(visitor.app.get("plotly_chart")) == 3
-        assert not visitor.texts("problem")
+        knobs = {"n_estimators": 12} if "n_estimators" in model.knobs() else {}  # for speed
+        visitor.open("settings", visitor.settings.changed(algorithm=algorithm.name, knobs=knobs))
+        assert visitor.widget("algorithm").value == algorithm.name
+        try:
+            expected = fresh_metrics(model.set_params(**knobs), name, share)
+        except DataError as refusal:
+            assert (visitor.texts("problem"), visitor.metrics) == ([str(refusal)], {})
+            continue
+        assert visitor.metrics.items() >= expected.items(), algorithm.name
+        assert not visitor.texts("problem"), algorithm.name
+        rows = held_out(name, model.task, share).train
+        has_gains = bool(knobs) or not explain(model, rows, 0).candidates.empty
+        assert len(visitor.app.get("plotly_chart")) == 2 + has_gains, algorithm.name
 
 
 def test_weather_gives_the_books_tree(visitor):
@@ -49,7 +62,7 @@ def test_weather_gives_the_books_tree(visitor):
 
 
 @pytest.mark.parametrize("algorithm", ["cart", "c45"])
-def test_moving_max_depth_equals_refitting(visitor, algorithm):
+def test_moving_max_depth_equals_refitting(visitor, algorithm, fresh_metrics):
     visitor.set(dataset="moons", algorithm=algorithm)
     for depth in (1, 6, 20, None, 2):
         visitor.set(knob_max_depth=depth or "none")
@@ -57,7 +70,7 @@ def test_moving_max_depth_equals_refitting(visitor, algorithm):
         assert visitor.metrics.items() >= fresh_metrics(model, "moons").items()
 
 
-def test_an_algorithm_brings_its_defaults_and_keeps_max_depth(visitor):
+def test_an_algorithm_brings_its_defaults_and_keeps_max_depth(visitor, fresh_metrics):
     visitor.set(knob_max_depth=5, knob_criterion="entropy", algorithm="c45").open("more_open")
     shown = ("criterion", "pruning", "min_samples_leaf", "max_depth")
     values = [visitor.widget(f"knob_{name}").value for name in shown]
@@ -65,18 +78,22 @@ def test_an_algorithm_brings_its_defaults_and_keeps_max_depth(visitor):
     assert visitor.metrics.items() >= fresh_metrics(C45Classifier(max_depth=5), "iris").items()
 
 
+def sidebar_keys(visitor):
+    return {getattr(node, "key", None) for node in visitor.app.sidebar}
+
+
 @pytest.mark.parametrize("name", ["iris", "sine"])
 def test_every_knob_is_reachable(visitor, name):
     task = DATASETS[name].task
     visitor.set(dataset=name)
     for algorithm in algorithms_for(task).values():
-        knobs, seen = algorithm.estimator(task).knobs(), set()
-        visitor.set(algorithm=algorithm.name)
-        for pruning in knobs["pruning"].choices:
+        knobs = algorithm.estimator(task).knobs()
+        visitor.widget("algorithm").set_value(algorithm.name)
+        seen = sidebar_keys(visitor.open("more_open"))
+        for pruning in knobs["pruning"].choices if "pruning" in knobs else ():
             visitor.widget("knob_pruning").set_value(pruning or "none")
-            visitor.open("more_open")
-            seen |= {getattr(node, "key", None) for node in visitor.app.sidebar}
-        assert seen >= {f"knob_{knob}" for knob in knobs if knob != "random_state"}
+            seen |= sidebar_keys(visitor.open("more_open"))
+        assert seen >= {f"knob_{knob}" for knob in knobs if knob != "random_state"}, algorithm.name
 
 
 def test_a_knob_out_of_sight_has_no_effect(visitor):
@@ -85,7 +102,7 @@ def test_a_knob_out_of_sight_has_no_effect(visitor):
     assert visitor.set(knob_pruning="none").metrics["Leaves"] == leaves
 
 
-def test_training_on_the_two_axes_only(visitor):
+def test_training_on_the_two_axes_only(visitor, fresh_metrics):
     sepals = ["sepal length (cm)", "sepal width (cm)"]
     visitor.set(axis_across=sepals[0], axis_up=sepals[1], axes_only=True, knob_max_depth="none")
     assert visitor.metrics.items() >= fresh_metrics(CARTClassifier(), "iris", 0.3, sepals).items()
@@ -146,3 +163,18 @@ def test_a_new_dataset_keeps_only_the_criterion(visitor):
     visitor.set(knob_criterion="entropy", knob_pruning="cost_complexity", dataset="wine")
     assert visitor.settings.knobs == {"criterion": "entropy"}
     assert visitor.set(dataset="sine").widget("knob_criterion").value == "squared_error"
+
+
+def test_the_sidebar_is_true_at_both_of_explores_addresses(visitor):
+    visitor.set(dataset="wine", algorithm="c45").app.switch_page("pages/explore.py")
+    shown = [visitor.run().widget("dataset").value, visitor.widget("algorithm").value]
+    assert shown == ["wine", "c45"]
+
+
+def test_a_forest_is_pruned_by_alpha(visitor, fresh_metrics):
+    visitor.set(algorithm="forest").open("more_open").widget("knob_ccp_alpha").set_value(0.1)
+    expected = fresh_metrics(
+        RandomForestClassifier(max_depth=3, random_state=0, ccp_alpha=0.1), "iris"
+    )
+    assert visitor.open("more_open").metrics.items() >= expected.items()
+    assert expected != fresh_metrics(RandomForestClassifier(max_depth=3, random_state=0), "iris")
