@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -62,6 +63,8 @@ class Client:
         self._url, self._connection = f"http://{server.address}", connection
         self._session = ""
         self._ids: dict[str, str] = {}  # by widget key
+        self._fragments: dict[str, str] = {}  # likewise
+        self._cached: deque[str] = deque(maxlen=10)  # a browser keeps about two runs' worth
         self._states: dict[str, WidgetState] = {}
         self.errors: list[str] = []
 
@@ -69,7 +72,7 @@ class Client:
         state = WidgetState(id=self._ids[key])
         state.string_array_value.data.append(label)
         self._states[key] = state
-        return await self.rerun()
+        return await self.rerun(self._fragments[key])
 
     async def upload(self, data: bytes) -> float:
         request = BackMsg()
@@ -85,10 +88,11 @@ class Client:
         self._states = {"file": state}
         return await self.rerun()
 
-    async def rerun(self) -> float:
+    async def rerun(self, fragment: str = "") -> float:
         request = BackMsg()
         request.rerun_script.widget_states.widgets.extend(self._states.values())
-        request.rerun_script.SetInParent()
+        request.rerun_script.fragment_id = fragment
+        request.rerun_script.cached_message_hashes.extend(self._cached)
         start = time.perf_counter()
         await self._connection.send(request.SerializeToString())
         restarted = ForwardMsg.FINISHED_EARLY_FOR_RERUN
@@ -115,11 +119,14 @@ class Client:
 
     def _note(self, message: ForwardMsg) -> None:
         self._session = message.new_session.initialize.session_id or self._session
+        if message.metadata.cacheable or message.ref_hash:
+            self._cached.append(message.ref_hash or message.hash)
         element = message.delta.new_element
         if kind := element.WhichOneof("type"):
             content = getattr(element, kind)
             if identifier := getattr(content, "id", ""):
-                self._ids[identifier.split("-", 2)[-1]] = identifier
+                key = identifier.split("-", 2)[-1]
+                self._ids[key], self._fragments[key] = identifier, message.delta.fragment_id
             if kind == "exception" or (kind == "html" and 'class="dt-problem"' in content.body):
                 self.errors.append(str(content))
 

@@ -57,4 +57,4 @@ def render(experiment: Experiment) -> None:
         depth_previews(experiment, TREE_HEIGHT)
 
 
-shell.show(render)
+shell.show(render, spare_sidebar=True)

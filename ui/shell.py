@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dtree.errors import DataError
 from dtree.learners.forest import Forest
@@ -19,11 +20,15 @@ from ui.links.writing import write
 from ui.panels.summary import noise_note
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
-from ui.sidebar import sidebar
+from ui.sidebar import sidebar, what_it_shows
+from ui.sidebar.learner import depth_controls
 from ui.text import say
 
 # Each is a file's stem, its URL path and its title. The first is the home page.
 PAGES = ["explore", "data", "grow", "tune", "predict", "compare", "labs"]
+
+Render = Callable[[Experiment], None]
+WithoutTree = Callable[[Plan, str], None] | None
 
 _ABOUT = "**dtree** grows decision trees on any table and shows why each one is as it is."
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -53,11 +58,12 @@ def run() -> None:
         _navigated.reset(token)
 
 
-def show(
-    render: Callable[[Experiment], None],
-    without_tree: Callable[[Plan, str], None] | None = None,
-) -> None:
-    """The last line of every page. `without_tree` is told why the settings give no tree."""
+def show(render: Render, without_tree: WithoutTree = None, spare_sidebar: bool = False) -> None:
+    """The last line of every page. `without_tree` is told why the settings give no tree.
+
+    With `spare_sidebar`, moving max depth or using the page's own controls redraws only the
+    page. The sidebar is a third of a rerun's cost, which counts when a whole class is at it.
+    """
     if not _navigated.get():  # A cold server runs a linked page's file without app.py.
         run()
         return
@@ -65,36 +71,59 @@ def show(
     st.html(_STYLE)
     with state.on_page(page), plain_errors():
         _open_link()
-        if (wanted := lessons.destination()) and wanted != page:
-            st.switch_page(_file(wanted))
-        plan = Plan.of(state.settings(), state.source())
-        _top_bar(plan, page)
+        _follow_lesson(page)
         with st.sidebar:
-            sidebar(plan)
-        with st.empty():  # Each keeps its place when absent, so that the page below is not rebuilt.
-            lessons.card()
-        with st.empty():
-            session.fault_note()
-        slot = st.empty()
-        many = isinstance(plan.learner, Forest)
-        bar = progress_bar(slot, "Trees grown: {}" if many else "Growing the tree: depth {}")
-        try:
-            with bar as progress, spinner(plan.source, "Fitting"):
-                experiment = Experiment.run(plan, progress)
-        except UnfitTestFileError as error:
-            state.set_test_file(None, str(error))
-            st.rerun()
-        except DataError as error:
-            if without_tree is None:
-                raise
-            without_tree(plan, str(error))
-            return
-        if (note := state.test_note()) or plan.settings.label_noise:
-            with slot.container():
-                noise_note(experiment)
-                if note:
-                    say(note, "problem")
-        render(experiment)
+            depth_slot = sidebar(Plan.of(state.settings(), state.source()))
+        drawn_for = what_it_shows()
+
+        @st.fragment
+        def page_alone() -> None:
+            _follow_lesson(page)
+            if what_it_shows() != drawn_for:
+                st.rerun()
+            with plain_errors():
+                _main(page, depth_slot, render, without_tree)
+
+        if spare_sidebar:
+            page_alone()
+        else:
+            _main(page, depth_slot, render, without_tree)
+
+
+def _main(page: str, depth_slot: DeltaGenerator, render: Render, without_tree: WithoutTree) -> None:
+    plan = Plan.of(state.settings(), state.source())
+    with depth_slot:
+        depth_controls(plan)
+    _top_bar(plan, page)
+    with st.empty():  # Each keeps its place when absent, so that the page below is not rebuilt.
+        lessons.card()
+    with st.empty():
+        session.fault_note()
+    slot = st.empty()
+    many = isinstance(plan.learner, Forest)
+    bar = progress_bar(slot, "Trees grown: {}" if many else "Growing the tree: depth {}")
+    try:
+        with bar as progress, spinner(plan.source, "Fitting"):
+            experiment = Experiment.run(plan, progress)
+    except UnfitTestFileError as error:
+        state.set_test_file(None, str(error))
+        st.rerun()
+    except DataError as error:
+        if without_tree is None:
+            raise
+        without_tree(plan, str(error))
+        return
+    if (note := state.test_note()) or plan.settings.label_noise:
+        with slot.container():
+            noise_note(experiment)
+            if note:
+                say(note, "problem")
+    render(experiment)
+
+
+def _follow_lesson(page: str) -> None:
+    if (wanted := lessons.destination()) and wanted != page:
+        st.switch_page(_file(wanted))
 
 
 def _open_link() -> None:

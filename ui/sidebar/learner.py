@@ -1,6 +1,7 @@
 """The sidebar's choice of algorithm, its knobs, and choosing one by cross-validation."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dtree.evaluate.tuning import TUNABLE, tune
 from dtree.learners import algorithms_for
@@ -15,7 +16,7 @@ from ui.sidebar.knobs import knob_widget
 from ui.text import say
 
 
-def learner_controls(plan: Plan) -> None:
+def learner_controls(plan: Plan) -> DeltaGenerator:
     algorithms = algorithms_for(plan.task)
     st.selectbox(
         "Algorithm",
@@ -29,7 +30,10 @@ def learner_controls(plan: Plan) -> None:
     pruner = PRUNERS.get(plan.learner.pruning or "")
     common = "n_estimators", "criterion", "max_depth", "pruning"
     for name in (*common, *(pruner.knobs if pruner else ())):
-        if knob := knobs.pop(name, None):
+        knob = knobs.pop(name, None)
+        if name == "max_depth":
+            depth_slot = st.container()
+        elif knob:
             knob_widget(plan, knob)
             if name in TUNABLE:
                 _tune_button(plan, knob)
@@ -44,6 +48,13 @@ def learner_controls(plan: Plan) -> None:
         changed = [knobs[name].label for name in plan.learner.changed_params() if name in knobs]
         if changed and not more.open:
             say(f"Changed under More: {', '.join(changed)}.", "caption")
+    return depth_slot
+
+
+def depth_controls(plan: Plan) -> None:
+    knob = plan.learner.knobs()["max_depth"]
+    knob_widget(plan, knob)
+    _tune_button(plan, knob)
 
 
 def _tune_button(plan: Plan, knob: Knob) -> None:

@@ -1,5 +1,6 @@
 """The server's half of the viewer. It draws; the browser selects, moves and zooms."""
 
+import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from ui.cache import MEGABYTE, Cache
 
 NodePath = tuple[int, ...]
 Drawing = dict[str, Any]
-Cached = Callable[[Hashable, Callable[[], Drawing]], Drawing]
+Cached = Callable[[Hashable, Callable[[], Any]], Any]
 
 _USUAL_ROOM, _USUAL_DETAILED_ROOM = (1040, 344), (720, 600)  # until the browser reports its own
 
@@ -99,14 +100,15 @@ def slider_previews(
     """Let a viewer follow a slider while it is dragged. `trees` gives one for each label."""
     room = _room(viewer, height, PLAIN)
 
-    def draw() -> Drawing:
+    def draw() -> bytes:
         labelled = {label: (digest(tree), tree) for label, tree in trees().items()}
         drawings = {
             content: _drawing(tree, PLAIN, content, room, (), False, ())
             for content, tree in dict(labelled.values()).items()
         }
         positions = {label: content for label, (content, _) in labelled.items()}
-        return {"slider": slider, "family": family, "positions": positions, "drawings": drawings}
+        data = {"slider": slider, "family": family, "positions": positions, "drawings": drawings}
+        return json.dumps(data).encode()  # or Streamlit would encode it again on every rerun
 
     _mount_previews(key=f"{viewer}_previews", data=cached(("previews", family, room), draw))
 
