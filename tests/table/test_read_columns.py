@@ -147,3 +147,13 @@ def test_ambiguous_dates_are_reported_and_can_be_set():
     column, notes = read_column(["01/02/2024", "03/04/2024"], day_first=True)
     assert (column[0], notes) == (pd.Timestamp("2024-02-01"), "")
     assert read_column(["01/02/2024", "13/04/2024"])[0][0] == pd.Timestamp("2024-02-01")
+
+
+@pytest.mark.parametrize("prefix", ["", "user", "é"])
+def test_many_labels_are_sorted_as_python_sorts_them(prefix):
+    rng = np.random.default_rng(0)
+    labels = [prefix + "".join(rng.choice(list("xyé_"), rng.integers(1, 14))) for _ in range(4_000)]
+    labels += [prefix] * bool(prefix)
+    column = read_pasted("\n".join(["id,n", *(f"{label},1" for label in labels)])).frame["id"]
+    assert column.tolist() == labels
+    assert list(column.cat.categories) == sorted(set(labels))

@@ -11,7 +11,7 @@ from dtree.errors import DataError
 from dtree.table.read.cells import RawColumn, RawTable, to_columns
 from dtree.table.read.delimited import lines_of
 from dtree.table.read.options import ReadOptions
-from dtree.table.read.size import check_shape
+from dtree.table.read.size import check_bytes, check_shape
 from dtree.wording import quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -19,6 +19,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNOREC
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _CELL = re.compile(rf"(?:^|,)\s*+({_QUOTED}|[^,]*)")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_SPARSE_START = re.compile(rb"\n[ \t]*+\{")
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "dd": "%d"}
 _JAVA_DATE_PARTS |= {"HH": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "'": ""}
@@ -46,6 +47,8 @@ def read_arff(text: bytes, options: ReadOptions) -> RawTable:
         check_shape(0, len(columns))
     if not columns:
         raise DataError("The ARFF file has no @attribute line.")
+    # Sparse rows are short, so a small file can stand for a table far past the limits.
+    check_shape(len(_SPARSE_START.findall(text)), len(columns))
     notes: list[str] = []
     for index, cells in enumerate(to_columns(_rows(lines, columns, notes))):
         columns[index].cells = (
@@ -97,12 +100,18 @@ def _attribute(number: int, line: str) -> tuple[RawColumn, str]:
 def _rows(lines: Lines, columns: list[RawColumn], notes: list[str]) -> Iterator[list[str]]:
     # A cell that a sparse row omits is 0, which for a nominal column is its first value.
     zeros = [column.categories[0] if column.categories else "0" for column in columns]
-    n_weighted = 0
+    n_weighted = n_implied = 0
+    implied_bytes = sum(len(zero) + 1 for zero in zeros)
     for number, line in lines:
         if line.endswith("}"):
             line, weighted = _WEIGHT.subn("", line)
             n_weighted += weighted
-        row = _sparse(number, line, zeros) if line[:1] == "{" else _cells(line, len(columns))
+        if line[:1] == "{":
+            n_implied += implied_bytes
+            check_bytes(n_implied, "With its sparse rows filled in, the file")
+            row = _sparse(number, line, zeros)
+        else:
+            row = _cells(line, len(columns))
         if len(row) < len(columns) or any(row[len(columns) :]):
             raise DataError(
                 f"Line {number:,} has {len(row):,} values where {len(columns):,} are declared."
@@ -117,6 +126,8 @@ def _sparse(number: int, line: str, zeros: list[str]) -> list[str]:
     words = _WORD.findall(line.strip("{}"))
     try:
         for index, value in zip(words[::2], words[1::2], strict=True):
+            if not index.isdecimal():
+                raise ValueError(index)
             row[int(index)] = _unquote(value)
     except (ValueError, IndexError):
         raise DataError(f"Line {number:,} is not a valid sparse row: {quote(line)}.") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Literal
 from unicodedata import normalize
@@ -44,9 +45,22 @@ def trim(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(cells) if letters.min(initial=127) <= ord(" ") else cells
 
 
+def offsets_of(cells: pa.Array) -> NDArray[np.int32]:
+    """Where each text starts in Arrow's buffer of letters, and where the last one ends."""
+    if not len(cells):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
+def joined(cells: pa.Array) -> bytes:
+    """All the texts end to end. One search of these is many times faster than one of each."""
+    offsets = offsets_of(cells)
+    return bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[-1]])
+
+
 def same_looking(texts: pa.Array) -> pa.Array:
     """Drop differences nobody can see: kinds of space, and how an accent is stored."""
-    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+    if joined(texts).isascii():
         return texts
     texts = pc.replace_substring_regex(texts, r"[\x{200B}\x{FEFF}]", "")
     return _normalized(pc.replace_substring_regex(texts, r"\p{Zs}", " "), "NFC")
@@ -54,7 +68,7 @@ def same_looking(texts: pa.Array) -> pa.Array:
 
 def plain_forms(texts: pa.Array) -> pa.Array:
     """Full-width digits and letters, as Chinese and Japanese keyboards type them, made plain."""
-    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+    if joined(texts).isascii():
         return texts
     wide = matches(texts, r".*[\x{FF01}-\x{FF5E}].*")
     return pc.if_else(wide, _normalized(texts, "NFKC"), texts) if wide.any() else texts
@@ -65,7 +79,8 @@ def _normalized(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
 
 
 def is_filled(cells: pa.Array) -> Mask:
-    return np.asarray(pc.binary_length(cells).to_numpy() > 0)
+    offsets = offsets_of(cells)
+    return offsets[1:] > offsets[:-1]
 
 
 def as_mask(flags: pa.Array) -> Mask:
@@ -84,7 +99,12 @@ def spread(cells: pa.Array, size: int = 200) -> pa.Array:
     """A sample from the whole length of a column, since files are often sorted."""
     if len(cells) <= size:
         return cells
-    return cells.take(np.arange(size) * (len(cells) - 1) // (size - 1))
+    return cells.take(_evenly(size, len(cells)))
+
+
+@lru_cache(maxsize=8)
+def _evenly(size: int, length: int) -> pa.Array:
+    return pa.array(np.arange(size) * (length - 1) // (size - 1))
 
 
 def to_columns(rows: Iterable[Sequence[str]]) -> list[pa.Array]:

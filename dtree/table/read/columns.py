@@ -11,7 +11,16 @@ from numpy.typing import NDArray
 
 from dtree.errors import DataError
 from dtree.table.read import dates, numbers
-from dtree.table.read.cells import Mask, RawColumn, RawTable, among, matches, plain_forms, spread
+from dtree.table.read.cells import (
+    Mask,
+    RawColumn,
+    RawTable,
+    among,
+    is_filled,
+    matches,
+    plain_forms,
+    spread,
+)
 from dtree.table.read.labels import Distinct, merge_spellings, to_categorical
 from dtree.table.read.options import ColumnType, ReadOptions
 from dtree.wording import counted, examples, quote
@@ -27,7 +36,7 @@ class ColumnTyper:
         self.table = table
         self.options = table.options
         self.notes: list[str] = []
-        self.missing = {"", "?", *(self.options.missing or ())}
+        self.missing = frozenset({"", "?", *(self.options.missing or ())})
         self.markers_in_use: set[str] = set()
         size = max(10, min(200, 10_000 // len(table.columns)))
         texts = [spread(raw.cells, size) for raw in table.columns if raw.cells.type == pa.string()]
@@ -103,10 +112,10 @@ class ColumnTyper:
 
     def _plain(self, raw: RawColumn, cells: pa.Array) -> Values | None:
         """Most number columns need nothing but a cast."""
-        values = numbers.parse_plain(cells, self.missing | {"NA"}, self.decimal or ".")
+        sample = spread(cells, 30).to_pylist()
+        values = numbers.parse_plain(cells, sample, self.missing | {"NA"}, self.decimal or ".")
         if values is None:
             return None
-        sample = spread(cells, 30).to_pylist()
         if self.decimal == "," and (commas := [cell for cell in sample if "," in cell]):
             self._note(raw, f"read the comma in values such as {quote(commas[0])} as decimal.")
         if values.null_count:
@@ -166,10 +175,8 @@ class ColumnTyper:
         if forced or slips:
             self._note(raw, f"read {counted(n_stray, 'cell')} with no {kind} as missing: {shown}.")
         elif n_read > n_stray:
-            self._note(
-                raw,
-                f"read as categories because of {counted(n_stray, 'cell')} with no {kind}: {shown}.",
-            )
+            cause = f"{counted(n_stray, 'cell')} with no {kind}"
+            self._note(raw, f"read as categories because of {cause}: {shown}.")
         return bool(forced or slips)
 
     def _finite(self, raw: RawColumn, values: Values) -> Values:
@@ -181,7 +188,7 @@ class ColumnTyper:
         return np.where(infinite, np.nan, values)
 
     def _note_missing(self, raw: RawColumn, column: Distinct, missing: Mask) -> None:
-        marked = missing & ~among(column.texts, [""])
+        marked = missing & is_filled(column.texts)
         if marked.any():
             shown = examples(column.some(marked))
             self._note(raw, f"read {shown} as missing in {counted(column.rows(marked), 'cell')}.")
@@ -203,9 +210,10 @@ class ColumnTyper:
                     f"not declare: {examples(column.some(extra))}.",
                 )
         elif not as_typed:
-            blanked = replace(column, texts=pc.if_else(missing, "", column.texts))
-            column, note = merge_spellings(blanked, missing)
-            missing = among(column.texts, [""])
+            if missing.any():
+                column = replace(column, texts=pc.if_else(missing, "", column.texts))
+            column, note = merge_spellings(column, missing)
+            missing = ~is_filled(column.texts)
             if note:
                 self._note(raw, note)
         declared = [label for label in raw.categories if label not in markers]

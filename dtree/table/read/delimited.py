@@ -117,7 +117,11 @@ def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | 
     # Letting go of each column once it is joined keeps one copy of the file in memory, not two.
     pieces = table.columns
     del table
-    return [trim(pieces.pop(0).combine_chunks()) for _ in range(width)]
+    return [trim(_whole(pieces.pop(0))) for _ in range(width)]
+
+
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def checked_rows(

@@ -33,7 +33,7 @@ def read_bytes(data: bytes, options: ReadOptions, unpacked: bool = False) -> Raw
         return read_workbook(data, "XLS", options)
     if data.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(data))
-        check_bytes(sum(member.file_size for member in archive.infolist()), _UNPACKED)
+        _check_members(archive)
         if any(name.startswith("xl/") for name in archive.namelist()):
             check_extent(archive)
             return read_workbook(data, "XLSX", options)
@@ -59,6 +59,14 @@ def _read_unpacked(data: bytes, options: ReadOptions, nested: bool) -> RawTable:
     if nested:
         raise DataError("The file is an archive inside an archive. Unpack it first.")
     return read_bytes(data, options, unpacked=True)
+
+
+def _check_members(archive: zipfile.ZipFile) -> None:
+    check_bytes(sum(member.file_size for member in archive.infolist()), _UNPACKED)
+    # The sizes are only claims, and zipfile unpacks the other methods with no upper bound.
+    methods = {member.compress_type for member in archive.infolist()}
+    if not methods <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise DataError("The archive is packed by an unusual method. Unpack it first.")
 
 
 def _only_member(archive: zipfile.ZipFile) -> bytes:

@@ -31,7 +31,7 @@ def _is_blank(cell: str) -> bool:
 
 def first_table_row(rows: Rows) -> int:
     """Skip titles and comments: rows at the top that fill fewer cells than the table's do."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    filled = [list(filter(None, map(str.strip, row))) for row in rows]
     used = [index for index, cells in enumerate(filled) if cells]
     if not used:
         return 0
@@ -97,9 +97,9 @@ def has_header(columns: Sequence[Sequence[str]]) -> bool:
 
 def has_units_row(columns: Rows) -> bool:
     """A second row with no number in it, and a word where number columns should start."""
-    values = _values_among([column[1:5] for column in columns])
-    if len(columns[0]) < 4 or any(column[1] in values for column in columns):
+    if len(columns[0]) < 4 or any(_are_values([column[1] for column in columns])):
         return False
+    values = _values_among([column[2:5] for column in columns])
     n_units = n_labels = 0
     for _, unit, *below in columns:
         known = [cell for cell in below[:3] if not _is_blank(cell)]

@@ -9,8 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dtree.table.read.cells import Mask, as_mask, plain_forms, same_looking
+from dtree.table.read.cells import Mask, as_mask, joined, offsets_of, plain_forms, same_looking
 from dtree.wording import counted, quote
+
+_MANY_LABELS = 1_000
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,15 @@ class Distinct:
 
 def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | None]:
     """Give labels that differ only in case or spacing their commonest spelling."""
+    letters = joined(column.texts)
+    has_spaces = b" " in letters or not letters.isascii()  # or may have, once made plain
+    if not has_spaces and (letters == letters.lower() or letters == letters.upper()):
+        return column, None
     keys = pc.utf8_lower(plain_forms(column.texts))
     # "1 23" is not "12 3", so a space between digits is marked before spaces are removed.
-    if pc.match_substring_regex(keys, r"\d +\d").true_count:
+    if has_spaces and pc.match_substring_regex(keys, r"\d +\d").true_count:
         keys = pc.replace_substring_regex(keys, r"(\d) +(\d)", "\\1\x1f\\2")
-    groups = pc.replace_substring(keys, " ", "").dictionary_encode()
+    groups = (pc.replace_substring(keys, " ", "") if has_spaces else keys).dictionary_encode()
     if len(groups.dictionary) == len(keys):
         return column, None
     group = groups.indices.to_numpy()
@@ -70,8 +76,26 @@ def to_categorical(column: Distinct, missing: Mask, declared: Sequence[str] = ()
     known = pc.unique(same_looking(pa.array(declared, pa.string())))
     place = pc.index_in(column.texts, known)
     others = np.flatnonzero(as_mask(place.is_null()) & ~missing)
-    others = others[pc.sort_indices(column.texts.take(others)).to_numpy()]
+    others = others[sorted_order(column.texts.take(others))]
     code_of_text = np.where(missing, -1, place.fill_null(-1).to_numpy())
     code_of_text[others] = len(known) + np.arange(len(others))
     categories = pd.Index(pa.concat_arrays([known, column.texts.take(others)]).to_pandas())
     return pd.Categorical.from_codes(code_of_text[column.codes], categories=categories)
+
+
+def sorted_order(texts: pa.Array) -> NDArray[np.intp]:
+    """Numbers sort much faster than texts, so eight bytes of each text stand in for it."""
+    if len(texts) < _MANY_LABELS:
+        return np.asarray(pc.sort_indices(texts), np.intp)
+    ends = pc.min_max(texts).as_py()
+    pairs = enumerate(zip(ends["min"].encode(), ends["max"].encode(), strict=False))
+    shared = next((at for at, (a, b) in pairs if a != b), len(ends["min"].encode()))  # by all
+    letters, offsets = joined(texts) + bytes(8), offsets_of(texts)
+    words = np.ndarray(len(letters) - 7, ">u8", letters, strides=1)  # one starts at every byte
+    beyond = 8 * (8 + shared - np.diff(offsets)).clip(min=0).astype(np.uint64)
+    keys = words[offsets[:-1] - offsets[0] + shared] >> beyond << beyond
+    order: NDArray[np.intp] = keys.argsort()
+    same = np.diff(keys[order]) == 0
+    tied = np.append(same, False) | np.append(False, same)
+    order[tied] = order[tied][pc.sort_indices(texts.take(order[tied])).to_numpy()]
+    return order

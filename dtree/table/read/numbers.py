@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dtree.table.read.cells import matches, spread
+from dtree.table.read.cells import joined, matches
 
 # Missing only among numbers or dates. The first set carries over to words in the same file.
 PORTABLE_MARKERS = frozenset({"na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "nat", "\\n"})
@@ -47,28 +48,43 @@ def evident_decimal(cells: pa.Array) -> str | None:
     return None if point == comma else "." if point > comma else ","
 
 
-def parse_plain(cells: pa.Array, missing: set[str], decimal: str) -> pa.Array | None:
+def parse_plain(
+    cells: pa.Array, sample: list[str], missing: frozenset[str], decimal: str
+) -> pa.Array | None:
     """The quick way for a column of bare numbers; None if any cell is something else."""
-    sample = [cell for cell in spread(cells, 30).to_pylist() if cell not in missing]
-    if not sample or not all(_BARE[decimal].fullmatch(cell) for cell in sample):
+    sample = [cell for cell in sample if cell not in missing]
+    if not sample or not all(map(_BARE[decimal].fullmatch, sample)):
         return None
-    absent = pc.is_in(cells, pa.array(missing, pa.string()))
+    absent = pc.is_in(cells, options=_lookup(missing))
     if absent.true_count:
         cells = pc.if_else(absent, None, cells)
     if decimal == ",":
-        if pc.match_substring(cells, ".").true_count:
+        if b"." in joined(cells):
             return None
-        cells = pc.replace_substring(cells, ",", ".")
+        cells = _with_points(cells)
+    if not cells.null_count and all(cell.lstrip("-").isdecimal() for cell in sample):
+        with suppress(pa.ArrowInvalid):
+            if not joined(cells).translate(None, b"-0123456789"):  # Arrow would also take 0x1F
+                return cells.cast(pa.int64())
     try:
         values = cells.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    if pc.is_finite(values).false_count:
-        return None
-    if not values.null_count and all(cell.lstrip("-").isdecimal() for cell in sample):
-        with suppress(pa.ArrowInvalid):
-            return cells.cast(pa.int64())
-    return values
+    return None if pc.is_finite(values).false_count else values
+
+
+@lru_cache(maxsize=8)
+def _lookup(words: frozenset[str]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array(words, pa.string()))
+
+
+def _with_points(cells: pa.Array) -> pa.Array:
+    """Swapping one byte for another moves no cell, so it is done to all of them at once."""
+    known, offsets, letters = cells.buffers()
+    letters = pa.py_buffer(letters.to_pybytes().translate(bytes.maketrans(b",", b".")))
+    return pa.Array.from_buffers(
+        cells.type, len(cells), [known, offsets, letters], -1, cells.offset
+    )
 
 
 def parse_numbers(texts: pa.Array, decimal: str) -> NDArray[np.float64]:

@@ -11,28 +11,46 @@ from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
 from dtree.wording import quote
 
+_UNPACKED = "Unpacked, the file"
+_WIDEST_NUMBER = 32  # bytes, of a decimal
+
 
 def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
     metadata = pyarrow.parquet.read_metadata(pa.BufferReader(data))
-    check_shape(metadata.num_rows, metadata.num_columns)
-    groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
-    check_bytes(sum(group.total_byte_size for group in groups), "Unpacked, the file")
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    n_rows = max(metadata.num_rows, sum(abs(group.num_rows) for group in groups))
+    check_shape(n_rows, metadata.num_columns)
+    check_bytes(sum(group.total_byte_size for group in groups), _UNPACKED)
     schema = metadata.schema.to_arrow_schema()
-    # Text is loaded as a dictionary, so its full size is known before it is spelled out.
-    flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
-    stored = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read()
+    # A value of fixed width takes its room even where it is blank or repeated.
+    widths = (metadata.schema.column(index).length for index in range(metadata.num_columns))
+    check_bytes(n_rows * sum(width for width in widths if width > _WIDEST_NUMBER), _UNPACKED)
+    # Lists are never loaded, since a few bytes can stand for billions of items. Text is loaded
+    # as a dictionary, so its full size is known before it is spelled out.
+    flat = _flat_leaves(metadata.schema)
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+    stored = file.reader.read_all(column_indices=flat)
     stored.validate(full=True)
-    check_bytes(sum(map(_text_bytes, stored.columns)), "Unpacked, the file")
+    check_bytes(sum(map(_text_bytes, stored.columns)), _UNPACKED)
+    loaded = iter(stored.columns)
     used = replace(options, header=True, separator=None, encoding=None)
     table = RawTable([], "Parquet", used)
-    for field, chunks in zip(schema, stored.columns, strict=True):
+    for field in schema:
+        if pa.types.is_nested(getattr(field.type, "storage_type", field.type)):
+            table.notes.append(f"Left out column {quote(field.name)}: its cells hold lists.")
+            continue
+        chunks = next(loaded)
         if field.name.startswith("__index_level_"):
             table.notes.append("Left out the row index that pandas saved.")
-        elif pa.types.is_nested(field.type):
-            table.notes.append(f"Left out column {quote(field.name)}: its cells hold lists.")
         else:
             table.columns.append(_column(field, chunks.combine_chunks(), table.notes))
     return table
+
+
+def _flat_leaves(schema: pyarrow.parquet.ParquetSchema) -> list[int]:
+    """Positions of the stored columns that are no part of a list or record. Names may repeat."""
+    leaves = enumerate(map(schema.column, range(len(schema))))
+    return [at for at, leaf in leaves if leaf.path == leaf.name and not leaf.max_repetition_level]
 
 
 def _text_bytes(column: pa.ChunkedArray) -> int:

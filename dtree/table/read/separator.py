@@ -42,6 +42,8 @@ def find_separator(lines: list[str]) -> str:
 
 def _evenness(lines: list[str], separator: str) -> float:
     """The share of rows with the commonest width, adjusted for what the cells look like."""
+    if separator != " " and not any(separator in line for line in lines):
+        return 0
     try:
         rows = [row for row in split_rows(lines, separator) if row]
     except csv.Error:

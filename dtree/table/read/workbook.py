@@ -1,21 +1,26 @@
 """Excel workbooks, old and new."""
 
 import io
+import json
 import re
+import subprocess
+import sys
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
-
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from pathlib import Path
 
 from dtree.errors import DataError
+from dtree.table import limits
 from dtree.table.read.cells import HEAD_ROWS, RawTable, to_columns
 from dtree.table.read.grid import table_from_grid, title_note
 from dtree.table.read.header import first_table_row
 from dtree.table.read.options import ReadOptions
-from dtree.table.read.size import check_shape
+from dtree.table.read.size import check_bytes, check_shape
 from dtree.wording import examples, quote
 
+_MAX_SECONDS = 120
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*+(?<!/)>')
 
 
@@ -24,7 +29,9 @@ def check_extent(archive: zipfile.ZipFile) -> None:
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             last_row, letters = 0, set()
-            for cell in _FILLED_CELL.finditer(archive.read(name)):
+            with archive.open(name) as member:
+                sheet = member.read(limits.MAX_BYTES)
+            for cell in _FILLED_CELL.finditer(sheet):
                 letters.add(cell[1])
                 last_row = max(last_row, int(cell[2]))
             check_shape(last_row, max(map(_column_number, letters), default=0), HEAD_ROWS)
@@ -35,19 +42,17 @@ def _column_number(letters: bytes) -> int:
 
 
 def read_workbook(data: bytes, file_format: str, options: ReadOptions) -> RawTable:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    if options.sheet is not None and options.sheet not in names:
+    lines = _sheet_lines(data, options)
+    about = json.loads(next(lines))
+    names, name = about["sheets"], about["sheet"]
+    if name is None and options.sheet is not None:
         raise DataError(f"There is no sheet {options.sheet!r}. Sheets: {examples(names, 20)}.")
-    name = options.sheet or _first_table(book, visible or names)
-    sheet = book.get_sheet_by_name(name)
-    if not sheet.height:
+    if name is None:
+        raise DataError("The workbook is empty.")
+    if not about["height"]:
         raise DataError(f"Sheet {quote(name)} is empty.")
-    check_shape(sheet.height, sheet.width, HEAD_ROWS)
-    decimal = options.decimal or "."
-    rows = ([_as_text(cell, decimal) for cell in row] for row in sheet.iter_rows())
+    check_shape(about["height"], about["width"], HEAD_ROWS)
+    rows = map(json.loads, lines)
     head = list(islice((row for row in rows if any(row)), HEAD_ROWS))
     top = first_table_row(head)
     used = replace(options, sheet=name, separator=None, encoding=None)
@@ -59,22 +64,20 @@ def read_workbook(data: bytes, file_format: str, options: ReadOptions) -> RawTab
     return table
 
 
-def _first_table(book: CalamineWorkbook, names: list[str]) -> str:
-    """The first sheet with rows and columns, which passes over a cover sheet."""
-    fallback = None
-    for name in names:
-        sheet = book.get_sheet_by_name(name)
-        if sheet.height > 2 and sheet.width > 1:
-            return name
-        if sheet.height and fallback is None:
-            fallback = name
-    if fallback is None:
-        raise DataError("The workbook is empty.")
-    return fallback
-
-
-def _as_text(cell: object, decimal: str) -> str:
-    """Cells go the way of text, since sheets often hold numbers and dates typed as text."""
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
+def _sheet_lines(data: bytes, options: ReadOptions) -> Iterator[bytes]:
+    """In a process of its own, because calamine aborts when a file claims more than fits."""
+    request = json.dumps([options.sheet, options.decimal or ".", limits.MAX_BYTES])
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py")), request]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise TimeoutError(f"it was not read in {_MAX_SECONDS} seconds") from None
+    check_bytes(len(done.stdout), "Unpacked, the sheet")
+    if done.returncode == 1:
+        raise ValueError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+    if done.returncode:
+        raise DataError(
+            "The workbook needs more memory than a table within the limits would. It is damaged, "
+            "or has a cell far away from the rest."
+        )
+    return io.BytesIO(done.stdout)
