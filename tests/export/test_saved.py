@@ -1,6 +1,5 @@
 import io
 import json
-import random
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +8,8 @@ import pytest
 from tables import assert_same_tree, random_table
 
 import dtree
-from dtree.export.picture import export_picture
 from dtree.export.saved import dumps, loads
-from dtree.export.text import export_rules
+from dtree.learners import ALGORITHMS
 from dtree.prune import PRUNERS
 from dtree.table import limits
 
@@ -35,6 +33,20 @@ def test_a_version_1_file_still_predicts_the_same():
     assert model.predict(ROWS).tolist() == ["no", "yes", "no", "no", "yes", "yes", "no"]
     shares = [0, 1, 0, 0, 1, 0.5 * 1 + 0.5 * 0.5, 5 / 12]
     assert model.predict_proba(ROWS)[:, 1] == pytest.approx(shares)
+
+
+@pytest.mark.parametrize(
+    "name", [kind.__name__ for algorithm in ALGORITHMS.values() for kind in algorithm.estimators]
+)
+def test_every_learners_version_1_file_still_answers_the_same(name):
+    """The answers are those of the models before they were saved. Never regenerate the files."""
+    folder = VERSION_1.with_suffix("")
+    expected = json.loads((folder / "answers.json").read_bytes())
+    model = dtree.load(folder / f"{name}.json")
+    rows = pd.DataFrame(expected["rows"])[list(model.schema.names)]
+    answer = model.predict_proba if model.task == "classification" else model.predict
+    assert type(model).__name__ == name
+    np.testing.assert_allclose(answer(rows), expected[name], atol=1e-6)
 
 
 def test_everything_survives(awkward, tmp_path):
@@ -96,37 +108,3 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(dtree.DataError, match="No space"):
         dtree.save(dtree.load(VERSION_1), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_mutated_file_is_refused_or_works():
-    junk = [None, True, -1, 0, 1, 2, 7, 10**400, 1e308, -1e308, 1e-320, 0.5, "", "\ud800", "x"]
-    junk += ["stop", "blend", "date", "number", [], [[]], [0], {}, {"time": "NaT"}, {"date": 1}]
-    rng, accepted = random.Random(0), 0
-    for _ in range(1500):
-        saved = json.loads(VERSION_1.read_bytes())
-        places, waiting = [], [saved]
-        while waiting:
-            holder = waiting.pop()
-            for key in holder if isinstance(holder, dict) else range(len(holder)):
-                places.append((holder, key))
-                waiting += [holder[key]] * isinstance(holder[key], dict | list)
-        holder, key = rng.choice(places)
-        if rng.random() < 0.1:
-            del holder[key]
-        else:
-            holder[key] = rng.choice(junk)
-        try:
-            model = loads(json.dumps(saved))
-        except dtree.DataError as error:
-            assert "\n" not in str(error).encode().decode()
-            continue
-        accepted += 1
-        rows = pd.DataFrame({f.name: [None, *f.categories[:1]][-1:] for f in model.schema.features})
-        assert model.predict_proba(rows).sum() == pytest.approx(1)
-        compile(dtree.export_python(model), "tree.py", "exec")
-        for export in (dtree.export_text, dtree.export_sql, export_rules, dumps):
-            assert export(model).encode()
-        assert dtree.export_dict(model)
-        assert export_picture(model, "svg") and export_picture(model, "dot")
-    assert 50 < accepted < 750

@@ -52,6 +52,8 @@ class NearestMeans(QuestionKind[NearestMean]):
             )
             for mean in means
         )
+        positions = {prototype.position for prototype in prototypes}
+        fields.require(len(positions) == len(prototypes), "a class has two means")
         branches = {prototype.branch for prototype in prototypes}
         fields.require(branches and len(branches) > max(branches), "a branch has no class")
         return NearestMean(feature, features, prototypes, blank)

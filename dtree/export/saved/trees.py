@@ -17,9 +17,12 @@ from dtree.tree.tree import Stats, Tree
 
 _BLANKS = {NO_BRANCH: "stop", BLEND: "blend", HEAVIEST: "heaviest", OWN_WAY: "own"}
 _MAX_AMOUNT = 1e120  # above any weight or target that fitting accepts, and far from overflow
+_SPARE_STEPS, _STEPS_PER_NODE = 1_000_000, 100
 
 
 def store_tree(tree: Tree) -> dict[str, Any]:
+    if tree.leaf_models:
+        _check_paths(tree)
     models = [tree[node].model for node in range(tree.n_nodes)] if tree.leaf_models else []
     return {
         **({"leaf_models": [m and store_leaf_model(m) for m in models]} if models else {}),
@@ -63,12 +66,24 @@ def restore_tree(saved: dict[str, Any], schema: Schema) -> Tree:
 def _with_leaf_models(tree: Tree, saved: dict[str, Any]) -> Tree:
     stored = fields.get(saved, "leaf_models", list)
     fields.require(len(stored) == tree.n_nodes, "its leaves' models do not match its nodes")
+    inner = np.flatnonzero(~tree.is_leaf)
+    fields.require(all(stored[node] is None for node in inner), "a question has a leaf's model")
+    _check_paths(tree)
     models = {
         tree[node].path: restore_leaf_model(model, tree.schema)
         for node, model in enumerate(stored)
         if model is not None
     }
     return replace(tree, leaf_models=models)
+
+
+def _check_paths(tree: Tree) -> None:
+    """A leaf's model is found by its path, so a long chain costs the square of its length."""
+    if tree.depth[tree.is_leaf].sum() > _SPARE_STEPS + _STEPS_PER_NODE * tree.n_nodes:
+        raise DataError(
+            f"A tree of depth {tree.max_depth:,} with a model at each leaf is too deep "
+            "for a model file. Set max_depth."
+        )
 
 
 def _restore_stats(saved: dict[str, Any], n: int, schema: Schema) -> Stats:
