@@ -1,10 +1,11 @@
 """A node's best test, from its counts alone. Ties follow the rules of `grow.search`."""
 
+from math import log2
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dtree.arrays import TIE, Bools, Floats
+from dtree.arrays import TIE, Floats, Ints
 from dtree.criteria.entropy import Entropy, x_log_x
 from dtree.grow.midpoint import threshold_between
 from dtree.learners.incremental.counts import Counts
@@ -33,36 +34,18 @@ class Best(NamedTuple):
     score: float
 
 
-class _Known(NamedTuple):
-    """The counts with the blanks set aside."""
-
-    is_value: Bools  # (keys,)
-    table: Floats  # (classes, keys)
-    totals: Floats  # (classes, features)
-    varies: Bools  # (features,) has two values or more
-    weight: float  # of the node, blanks included
-    tolerance: float
-
-    @classmethod
-    def of(cls, counts: Counts) -> "_Known":
-        is_value, starts, classes = counts.keys.imag < BLANK, counts.starts[:-1], counts.amounts[1:]
-        table, weight = counts.table[1:] * is_value, float(classes.sum())
-        varies = np.add.reduceat(is_value, starts, dtype=np.int64) > 1
-        tolerance = -TIE * float(x_log_x(classes / weight).sum())
-        totals = np.add.reduceat(table, starts, axis=1)
-        return cls(is_value, table, totals, varies, weight, tolerance)
-
-
 def best_multiway(counts: Counts) -> Best | None:
     """ID3's choice: the leftmost feature of greatest gain."""
-    known = _Known.of(counts)
-    if not known.varies.any():
+    is_value, starts = counts.keys.imag < BLANK, counts.starts[:-1]
+    varies = np.add.reduceat(is_value, starts, dtype=np.int64) > 1
+    if not varies.any():
         return None
-    after = np.add.reduceat(ENTROPY.loss(known.table), counts.starts[:-1])
-    gains = (ENTROPY.loss(known.totals) - after) / known.weight
-    gains[gains <= known.tolerance] = 0
-    gains[~known.varies] = -np.inf
-    feature = int((gains >= gains.max() - known.tolerance).argmax())
+    table, (weight, tolerance) = counts.table[1:] * is_value, _weight_and_tolerance(counts)
+    after = np.add.reduceat(ENTROPY.loss(table), starts)
+    gains = (ENTROPY.loss(np.add.reduceat(table, starts, axis=1)) - after) / weight
+    gains[gains <= tolerance] = 0
+    gains[~varies] = -np.inf
+    feature = int((gains >= gains.max() - tolerance).argmax())
     return Best(Test(feature), float(gains[feature]), float(gains[feature]))
 
 
@@ -71,41 +54,90 @@ def best_binary(counts: Counts, store: Rows) -> Best | None:
 
     As in C4.5, a gain below the average is passed over, or tests that peel off one row would win.
     """
-    known = _Known.of(counts)
-    if not known.varies.any():
+    starts, stops = counts.starts[:-1], counts.starts[1:]
+    stops = stops - (counts.keys.imag[stops - 1] == BLANK)
+    features = (stops - starts > 1).nonzero()[0]
+    if not len(features):
         return None
-    starts, sizes, n_keys = counts.starts[:-1], np.diff(counts.starts), len(counts.keys)
-    is_nominal = store.is_nominal.repeat(sizes)
-    left, allowed = known.table, known.is_value & known.varies.repeat(sizes)
-    if store.schema.numeric:  # a cut comes after a value, and before another of the same feature
-        left, has_next = left.copy(), np.append(known.is_value[1:], False)
-        has_next[counts.starts[1:] - 1] = False
-        allowed &= is_nominal | has_next
-        for feature in store.schema.numeric:
-            run = left[:, starts[feature] : counts.starts[feature + 1]]
-            run.cumsum(axis=1, out=run)
-    right = np.maximum(known.totals.repeat(sizes, axis=1) - left, 0)
-    removed = ENTROPY.loss(known.totals).repeat(sizes) - ENTROPY.loss(left) - ENTROPY.loss(right)
-    each = np.where(allowed, removed / known.weight, -np.inf)
-    gains = np.maximum.reduceat(each, starts)
+    table, (weight, tolerance) = counts.table[1:], _weight_and_tolerance(counts)
+    keys = _worth_testing(counts, starts, stops, store)
+    starts, stops = starts[features], stops[features]
+    firsts = keys.searchsorted(starts)
+    sizes = keys.searchsorted(stops) - firsts
+
+    up_to, at_start, at_stop = _sums_before(table, keys + 1, starts, stops)
+    left, right = at_start.repeat(sizes, axis=1), at_stop.repeat(sizes, axis=1)
+    np.subtract(up_to, left, out=left)
+    right -= up_to
+    if store.schema.nominal:
+        is_nominal = store.is_nominal[features].repeat(sizes)
+        own = np.where(is_nominal, table.take(keys, axis=1), left)
+        left, right = own, np.maximum(right + (left - own), 0)
+    after = (_loss(left) + _loss(right)) / weight
+    least = np.minimum.reduceat(after, firsts)
 
     # Within a feature, the lowest threshold or the schema's first category wins a tie.
-    tied = (allowed & (each >= gains.repeat(sizes) - known.tolerance)).nonzero()[0]
-    owner = counts.keys.real[tied].astype(np.int64)
-    code = np.where(is_nominal[tied], counts.keys.imag[tied], 0).astype(np.int64)
-    position = store.positions[store.first_position[owner] + code] * is_nominal[tied]
-    features = known.varies.nonzero()[0]
-    keys = np.minimum.reduceat(position * n_keys + tied, owner.searchsorted(features)) % n_keys
+    tied = (after <= (least + tolerance).repeat(sizes)).nonzero()[0]
+    first_tied = tied.searchsorted(firsts)
+    if store.schema.nominal and len(tied) > len(features):
+        key, is_category = counts.keys[keys[tied]], is_nominal[tied]
+        owner, code = key.real.astype(np.int64), np.where(is_category, key.imag, 0).astype(np.int64)
+        position = store.positions[store.first_position[owner] + code] * is_category
+        tied = tied[np.lexsort((position, owner))]
+    chosen = tied[first_tied]
 
-    gains = gains[features]
-    gains[gains <= known.tolerance] = 0
-    shares = np.array([left[:, keys].sum(axis=0), right[:, keys].sum(axis=0)]) / known.weight
-    blanks = np.maximum(1 - shares.sum(axis=0), 0)
-    ratios = gains / np.maximum(0 - x_log_x(shares).sum(axis=0) - x_log_x(blanks), 1e-300)
-    running = np.where(gains >= gains.sum() / len(gains) - known.tolerance, ratios, -np.inf)
+    gains = _loss(at_stop - at_start) / weight - least
+    gains[gains <= tolerance] = 0
+    sides = left.take(chosen, axis=1).sum(axis=0), right.take(chosen, axis=1).sum(axis=0)
+    shares = np.array([*sides, np.maximum(weight - sides[0] - sides[1], 0)]) / weight
+    ratios = gains / np.maximum(-x_log_x(shares).sum(axis=0), 1e-300)
+    running = np.where(gains >= gains.sum() / len(gains) - tolerance, ratios, -np.inf)
     winner = (running >= running.max() - TIE * ratios.max()).argmax()
-    test = _test_at(counts, int(keys[winner]), store)
+    test = _test_at(counts, int(keys[chosen[winner]]), store)
     return Best(test, float(gains[winner]), float(ratios[winner]))
+
+
+def _weight_and_tolerance(counts: Counts) -> tuple[float, float]:
+    """The node's weight, blanks included, and how close two gains must be to tie."""
+    classes = counts.amounts[1:].tolist()
+    weight = sum(classes)
+    shares = [amount / weight for amount in classes]
+    return weight, -TIE * sum(share * log2(share) for share in shares if share)
+
+
+def _sums_before(table: Floats, *places: Ints) -> list[Floats]:
+    """Each class's weight before each place, over all features. A branch is a difference of two."""
+    running = np.empty((len(table), table.shape[1] + 1))
+    running[:, 0] = 0
+    np.add.accumulate(table, axis=1, out=running[:, 1:])
+    return [running.take(at, axis=1) for at in places]
+
+
+def _loss(sums: Floats) -> Floats:
+    """`ENTROPY.loss` with fewer large arrays in between, which cost more than the logarithms."""
+    terms = np.maximum(sums, 1e-300)
+    np.log2(terms, out=terms)
+    terms *= sums
+    loss = x_log_x(np.add.reduce(sums))
+    loss -= np.add.reduce(terms)
+    return loss
+
+
+def _worth_testing(counts: Counts, starts: Ints, stops: Ints, store: Rows) -> Ints:
+    """The keys that make a test: each category, and each number that a cut could follow.
+
+    A cut between two values of the same class is never the best (Fayyad and Irani, 1992).
+    """
+    present, worth = counts.table[1:] > 0, np.zeros(len(counts.keys), dtype=bool)
+    worth[:-1] = np.add.reduce(present[:, :-1] | present[:, 1:], axis=0, dtype=np.int16) > 1
+    ends = counts.starts[1:] - 1  # a blank's key, if the feature has one
+    if store.schema.nominal:
+        worth |= store.is_nominal.repeat(ends + 1 - starts)
+    lasts, varies = np.maximum(stops - 1, starts), stops - starts > 1
+    worth[ends] = False
+    worth[lasts] = varies & store.is_nominal
+    worth[starts] = varies  # where no cut gains anything, the lowest wins
+    return worth.nonzero()[0]
 
 
 def _test_at(counts: Counts, key: int, store: Rows) -> Test:

@@ -1,10 +1,12 @@
 """What a node remembers of its rows: how often each class came with each value of each feature."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from dtree.arrays import Array, Floats
+from dtree.arrays import Array, Floats, Ints
 from dtree.learners.incremental.rows import BLANK, Rows
 
 
@@ -15,7 +17,7 @@ class Counts:
 
     def __init__(self, keys: Array, table: Floats, n_features: int) -> None:
         self.keys, self.table = keys, table
-        self.starts = keys.real.searchsorted(np.arange(n_features + 1))  # of each feature's keys
+        self.starts = keys.searchsorted(_lowest_keys(n_features))  # of each feature's keys
 
     @classmethod
     def total(cls, parts: Sequence["Counts"], rows: list[int], store: Rows) -> "Counts":
@@ -29,22 +31,24 @@ class Counts:
         order = keys.argsort(kind="stable")
         keys, is_first = keys.take(order), np.ones(len(keys), dtype=bool)
         is_first[1:] = keys[1:] != keys[:-1]
-        firsts = is_first.nonzero()[0]
-        table = np.add.reduceat(table.take(order, axis=1), firsts, axis=1)
-        return cls(keys.take(firsts), table, n_features)
+        firsts, table = is_first.nonzero()[0], table.take(order, axis=1)
+        if len(firsts) < len(keys):
+            keys, table = keys.take(firsts), np.add.reduceat(table, firsts, axis=1)
+        return cls(keys, table, n_features)
 
     def plus(self, rows: list[int], store: Rows) -> "Counts":
         """The counts with more rows. It may be this very object, changed."""
         if len(rows) > 1:
             return self.total([self], rows, store)
-        keys, counts = store.keys[rows[0]], self
+        keys = store.keys[rows[0]]
         places = self.keys.searchsorted(keys)
         if (new := self.keys.take(places, mode="clip") != keys).any():
-            widened = np.insert(self.table, places[new], 0, axis=1)
-            counts = Counts(np.insert(self.keys, places[new], keys[new]), widened, len(keys))
-            places = counts.keys.searchsorted(keys)
-        counts.table[:, places] += store.amounts[rows[0], :, None]
-        return counts
+            self.keys, self.table = (_with_gaps(a, places[new]) for a in (self.keys, self.table))
+            self.starts[1:] += new.cumsum()
+            places += new.cumsum() - new
+            self.keys[places] = keys
+        self.table[:, places] += store.amounts[rows[0], :, None]
+        return self
 
     @property
     def amounts(self) -> Floats:
@@ -58,3 +62,15 @@ class Counts:
         """A feature's known values, and their columns of the table."""
         known = slice(self.starts[feature], self.starts[feature + 1] - self.has_blanks(feature))
         return self.keys.imag[known], self.table[:, known]
+
+
+@cache
+def _lowest_keys(n_features: int) -> Array:
+    return np.array([complex(feature, -np.inf) for feature in range(n_features + 1)])
+
+
+def _with_gaps(array: Array, places: Ints) -> Array:
+    """np.insert of zeros along the last axis, but copying whole runs, which is much faster."""
+    gap = np.zeros((*array.shape[:-1], 1), array.dtype)
+    runs = (array[..., start:stop] for start, stop in pairwise([0, *places.tolist(), None]))
+    return np.concatenate([piece for run in runs for piece in (gap, run)][1:], axis=-1)

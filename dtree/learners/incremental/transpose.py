@@ -1,7 +1,5 @@
 """Pulling a test up to the top of a subtree, by swapping it with each test above it."""
 
-from collections import defaultdict
-
 from dtree.learners.incremental.choice import Test
 from dtree.learners.incremental.live import LiveNode
 from dtree.learners.incremental.rows import BLANK, Rows
@@ -28,9 +26,13 @@ def pull_up(top: LiveNode, test: Test, store: Rows) -> None:
 
 
 def divide(rows: list[int], test: Test, store: Rows) -> dict[float, list[int]]:
-    groups, values, feature = defaultdict(list), store.values, test.feature
+    groups: dict[float, list[int]] = {}
+    values, feature, branch_of = store.values, test.feature, test.branch
     for row in rows:
-        groups[test.branch(values[row][feature])].append(row)
+        if (branch := branch_of(values[row][feature])) in groups:
+            groups[branch].append(row)
+        else:
+            groups[branch] = [row]
     return groups
 
 
@@ -47,26 +49,29 @@ def _without_transposing(node: LiveNode, test: Test, store: Rows) -> Parts | Non
     if node.test == test:
         return {**node.children, BLANK: LiveNode(node.rows)} if node.rows else node.children
     if test.kind == "at most" and (counts := node.counts):
-        lowest = test.branch(counts.keys[counts.starts[test.feature]].imag)
-        if lowest == test.branch(counts.keys[counts.starts[test.feature + 1] - 1].imag):
+        key, start = counts.keys.item, counts.starts.item  # Python's numbers compare faster
+        lowest = test.branch(key(start(test.feature)).imag)
+        if lowest == test.branch(key(start(test.feature + 1) - 1).imag):
             return {float(lowest): node}
     return None
 
 
 def _transposed(node: LiveNode, done: dict[LiveNode, Parts], test: Test, store: Rows) -> Parts:
     """The node asks A and its children B: what hung at A = a, B = b moves to B = b, A = a."""
-    hanging: dict[float, Parts] = defaultdict(dict)
-    for a, child in node.children.items():
-        for b, subtree in done[child].items():
-            hanging[b][a] = subtree
     staying = divide(node.rows, test, store) if node.rows else {}
-    if len(sides := hanging.keys() | staying.keys()) == 1:
-        return dict.fromkeys(sides, node)
+    hanging: dict[float, Parts] = {b: {} for b in staying} if staying else {}
+    for a, child in node.children.items():
+        for b, subtree in done.pop(child).items():
+            if b in hanging:
+                hanging[b][a] = subtree
+            else:
+                hanging[b] = {a: subtree}
+    if len(hanging) == 1:
+        return dict.fromkeys(hanging, node)
     parts = {}
-    for b in sides:
-        children, rows = hanging[b], staying.get(b, [])
-        if len(children) == 1 and not rows:  # A no longer parts anything here
+    for b, children in hanging.items():
+        if len(children) == 1 and b not in staying:  # A no longer parts anything here
             (parts[b],) = children.values()
         else:
-            parts[b] = LiveNode(rows, node.test if children else None, children)
+            parts[b] = LiveNode(staying.get(b, []), node.test if children else None, children)
     return parts
