@@ -3,10 +3,11 @@
 import streamlit as st
 
 from dtree.evaluate.compare import Trial
+from dtree.paths import APP_DIR
 from ui import shell
 from ui.compare import contenders
 from ui.compare.pair import side_by_side
-from ui.compare.table import STYLE, table, toolbar
+from ui.compare.table import table, toolbar
 from ui.compare.trials import outcomes
 from ui.errors import plain_errors
 from ui.experiment import Experiment
@@ -14,7 +15,7 @@ from ui.text import say
 
 
 def render(experiment: Experiment) -> None:
-    st.html(STYLE)
+    st.html(APP_DIR / "ui/compare/style.css")
     with st.container(horizontal=True, vertical_alignment="center", key="compare_toolbar"):
         say("Which algorithm does best on these rows, and why do they differ?", lead="Compare.")
         toolbar(experiment.plan.task)

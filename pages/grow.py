@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dtree.paths import APP_DIR
 from ui import shell
 from ui.choices import GROW_MODE
 from ui.experiment import Experiment
@@ -14,13 +15,12 @@ from ui.panels.members import member_picker
 from ui.text import say
 
 _ONE_OF_MANY = "Each tree of a forest grows alone, on the rows it drew. All below is this tree's."
-_STYLE = "<style>.st-key-grow_intro { margin-top: 0.5rem; }</style>"  # clear of the top bar
 
 
 def render(experiment: Experiment) -> None:
     bench = bench_for(experiment.member)
-    st.html(_STYLE)
-    with st.container(key="grow_intro", horizontal=True, vertical_alignment="center", wrap=False):
+    st.html(APP_DIR / "ui/grow/style.css")
+    with st.container(key="grow_intro", horizontal=True, vertical_alignment="center"):
         say("Watch the tree grow one split at a time, or build your own.", lead="Grow.")
         if GROW_MODE.chosen != "worksheet":
             guess.switch(bench)

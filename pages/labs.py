@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from dtree.paths import APP_DIR
 from ui import shell
 from ui.experiment import Experiment
 from ui.labs import LABS
@@ -16,9 +17,10 @@ from ui.text import say
 
 
 def render(experiment: Experiment) -> None:
+    st.html(APP_DIR / "ui/labs/style.css")
     say("The relatives of ID3 and CART, each at work on a table that suits it.", lead="Labs.")
     lab = LABS[LAB.chosen]
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(key="lab_picker", horizontal=True, vertical_alignment="center", gap="medium"):
         st.selectbox(
             "Lab",
             list(LABS),

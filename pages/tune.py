@@ -2,6 +2,9 @@
 
 from functools import partial
 
+import streamlit as st
+
+from dtree.paths import APP_DIR
 from ui import shell
 from ui.choices import TUNE_TAB
 from ui.experiment import Experiment
@@ -24,6 +27,7 @@ PANELS = {
 
 
 def render(experiment: Experiment) -> None:
+    st.html(APP_DIR / "ui/tune/style.css")
     say("Find how complex the tree should be, without fooling yourself.", lead="Tune.")
     TUNE_TAB.tabs({name: partial(panel, experiment) for name, panel in PANELS.items()})
 

@@ -21,6 +21,7 @@ STYLE = f"""<style>
 .dt-sliq .leaves {{ flex: 1 1 17rem; display: grid; gap: 0.4rem; overflow-x: auto; }}
 .dt-sliq .leaf {{ border: 2px solid #8884; border-radius: 0.5rem; padding: 0.25rem 0.6rem; }}
 .dt-sliq .current {{ border-color: {ACCENT}; }}
+@media (max-width: 640px) {{ .dt-sliq .idle {{ display: none; }} }}
 </style>"""
 
 

@@ -37,7 +37,7 @@ def score_line(election: Election) -> go.Figure:
     lanes = style.labelled([style.plain(label, 24) for label in labels])
     return style.figure(
         traces,
-        xaxis=style.axis("Score: the sum of the weights that a row meets"),
+        xaxis=style.axis("Score: a row's weights, summed"),
         yaxis=style.axis(range=[-0.6, len(labels) - 0.4], showgrid=True, **lanes),
         shapes=shapes,
         annotations=notes,

@@ -20,6 +20,15 @@ def test_stepping_through_the_levels(visitor):
     assert "predicts classes" in visitor.set(dataset="diabetes").text
 
 
+def test_finishing_lists_stops_at_each_lists_end_and_at_the_second_scan():
+    replay = ScanReplay(Examples.learn(*dtree.load_dataset("weather"), "classification"))
+    stops = [0]
+    for _ in range(6):
+        stops.append(replay.list_end(stops[-1]))
+    assert stops[1:] == [13, 27, 41, 55, 56, 70]  # four lists of 14 rows
+    assert replay.list_end(replay.n_steps - 1) is None
+
+
 def test_the_replay_ends_each_level_with_the_trees_splits():
     for seed in range(3):
         X, y = random_table(seed, 40, 3, blanks=0.15)

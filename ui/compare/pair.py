@@ -60,22 +60,23 @@ def side_by_side(experiment: Experiment, entrants: list[Entrant]) -> None:
 def _choose(entrants: list[Entrant]) -> list[Entrant]:
     """A choice is kept by letter. Until there is one, the first two that are not the same."""
     first = entrants[0]
-    usual = first, next((each for each in entrants if each.key != first.key), entrants[1])
+    second = next((each for each in entrants if each.key != first.key), entrants[1])
     labels = {e: f"{e.letter}: {e.plan.algorithm.label} · {e.settings}" for e in entrants}
     letters: dict[str, str] = st.session_state.setdefault(PAIR, {})
 
     def pick(side: str, label: str) -> None:
         letters[side] = label.partition(":")[0]
 
-    chosen = []
-    for side, default in zip(SIDES, usual, strict=True):
-        chosen.append(next((e for e in entrants if e.letter == letters.get(side)), default))
+    left, right = (next((e for e in entrants if e.letter == letters.get(s)), None) for s in SIDES)
+    left = left or (second if right is first else first)
+    chosen = [left, right or (first if left is second else second)]
+    for side, entrant in zip(SIDES, chosen, strict=True):
         st.selectbox(
             f"On the {side}",
             list(labels.values()),
             label_visibility="collapsed",
             width=300,
-            **state.bind(f"compare_{side}", labels[chosen[-1]], partial(pick, side)),
+            **state.bind(f"compare_{side}", labels[entrant], partial(pick, side)),
         )
     return chosen
 
@@ -88,7 +89,7 @@ def _tree(side: Side, position: int, found: Disagreement | None) -> None:
     tree_viewer(
         fitted.tree,
         key=f"compare_tree_{SIDES[position]}",
-        height="370px",
+        height="clamp(370px, 42vh, 600px)",
         lit=[path] if found else (),
         marks={path: "first difference"} if found else None,
         cached=fitted.cached,

@@ -1,7 +1,6 @@
 """The table of contenders, each with its figures and its controls."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -21,7 +20,6 @@ from ui.experiment import Experiment
 from ui.sidebar.knobs import knob_widget
 from ui.text import say
 
-STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 _ROW_PIXELS, _CHART_MARGINS = 44, 72
 
 
@@ -36,7 +34,7 @@ def toolbar(task: Task) -> None:
         placeholder="The list is full" if is_full else "Add an algorithm",
         label_visibility="collapsed",
         disabled=is_full,
-        width=220,
+        width=180,
         **state.bind("compare_add", None, lambda name: contenders.add(task, name)),
     )
     st.button(

@@ -24,19 +24,20 @@ def outcomes(experiment: Experiment, entrants: list[Entrant]) -> list[Outcome]:
     """A click on Start lasts one run, so any other click stops the work. What is done is kept."""
     cache, train = experiment.plan.source.cache, experiment.train
     deadline = inf if st.session_state.get(_START) else monotonic() + UNASKED_SECONDS
-    found: list[Outcome] = []
+    seconds = {each: likely_seconds(each.plan.learner, train) for each in entrants}
+    found: dict[Entrant, Outcome] = {}
     with progress_bar(st.empty(), f"Cross-validating contender {{}} of {len(entrants)}") as bar:
 
         def report(_: int, share: float) -> None:
             bar(len(found) + 1, (len(found) + share) / len(entrants))
 
-        for each in entrants:
-            is_quick = monotonic() + likely_seconds(each.plan.learner, train) < deadline
-            is_due = is_quick or _key(each) in cache
-            found.append(_outcome(experiment, each, report) if is_due else None)
-    if n_waiting := found.count(None):
+        # The quickest first, so that one slow contender does not keep the others waiting.
+        for each in sorted(entrants, key=seconds.__getitem__):
+            is_due = monotonic() + seconds[each] < deadline or _key(each) in cache
+            found[each] = _outcome(experiment, each, report) if is_due else None
+    if n_waiting := list(found.values()).count(None):
         _offer_start(n_waiting, len(train))
-    return found
+    return [found[each] for each in entrants]
 
 
 def _key(entrant: Entrant) -> Hashable:

@@ -23,7 +23,8 @@ def render(experiment: Experiment) -> None:
         return
     say(result.summary)
     n_shown = len(shown_features(result))
-    chart(experiment, "contest", key, lambda: contest_figure(result), 110 + 56 * n_shown)
+    with st.container(key="lab_wide"):
+        chart(experiment, "contest", key, lambda: contest_figure(result), 110 + 56 * n_shown)
     some = f", showing {n_shown} of {len(result.scores)} features"
     say(
         f"The first split of {result.n_rows:,} training rows, with a branch per category"

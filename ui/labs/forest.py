@@ -106,8 +106,8 @@ def _any_member(experiment: Experiment, forest: Forest) -> None:
 LAB = Lab(
     "forest",
     "Bagging and random forests",
-    "Drag the left handle: each tree learnt from its own random draw of the same rows, and they "
-    "disagree wildly. Drag the right one: as more of them vote, their quirks cancel and the "
+    "Drag the first handle: each tree learnt from its own random draw of the same rows, and they "
+    "disagree wildly. Drag the second: as more of them vote, their quirks cancel and the "
     "boundary settles.",
     _SETTINGS,
     render,

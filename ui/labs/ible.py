@@ -8,7 +8,7 @@ from dtree.learners.ible import IBLEClassifier
 from dtree.plots.vote import score_line
 from ui.chart import chart
 from ui.experiment import Experiment
-from ui.inspector.steps import STYLE, table_html
+from ui.inspector.steps import table_html
 from ui.labs.lab import Lab
 from ui.settings import Settings
 from ui.text import say
@@ -22,7 +22,7 @@ def render(experiment: Experiment) -> None:
     if not labels:
         say("IBLE needs a target with classes, and this one is a number.", "note")
         return
-    left, middle, right = st.columns(3, gap="large")
+    left, middle, right = st.columns(3, gap="medium")
     variant = left.radio(
         "Variant",
         list(variants),
@@ -42,7 +42,6 @@ def render(experiment: Experiment) -> None:
         experiment, "ible_scores", key, lambda: score_line(election), 140 + 45 * min(len(labels), 8)
     )
     say("Each column, before and after duplicating", "heading")
-    st.html(STYLE)
     st.html(table_html(table))
 
 

@@ -22,7 +22,7 @@ from ui.tree_viewer import tree_viewer
 
 MOST_ROWS = 200
 _OPENING_SHARE = 0.6  # open at a change part of the way in, as the first row is a bare leaf
-_HEIGHT = "clamp(320px, 43vh, 640px)"
+_HEIGHT = "clamp(290px, 100vh - 480px, 640px)"
 
 
 @dataclass

@@ -54,7 +54,7 @@ def render(experiment: Experiment) -> None:
 
 
 def _controls(usual_values: int) -> MedGenClassifier:
-    knobs, (first, second) = MedGenClassifier.knobs(), st.columns(2, gap="large")
+    knobs, (first, second) = MedGenClassifier.knobs(), st.columns(2, gap="medium")
     values, relevance = knobs["max_values"], knobs["min_relevance"]
     return MedGenClassifier(
         max_values=first.slider(

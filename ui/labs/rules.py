@@ -6,7 +6,7 @@ from dtree.explain.rule_set import discarded_rules, kept_rules
 from dtree.learners.c45_rules import C45RulesClassifier
 from dtree.wording import counted
 from ui.experiment import Experiment
-from ui.inspector.steps import STYLE, table_html
+from ui.inspector.steps import table_html
 from ui.labs.lab import Lab
 from ui.progress import progress_bar
 from ui.settings import Settings
@@ -29,14 +29,14 @@ def render(experiment: Experiment) -> None:
             lambda: model.derive(experiment.train, progress),
         )
     kept, discarded = kept_rules(found, schema), discarded_rules(found, schema)
-    st.html(STYLE)
     say(f"{len(found.order):,} of the tree's {counted(len(found.drafts), 'rule')} kept", "heading")
     say("The first rule that applies to a row decides its class.", "caption")
-    st.html(table_html(kept))
-    if len(discarded):
-        shown = f", the first {MOST_LISTED} shown" * (len(discarded) > MOST_LISTED)
-        say(f"{len(discarded):,} discarded{shown}", "heading")
-        st.html(table_html(discarded.head(MOST_LISTED)))
+    with st.container(key="lab_wide"):
+        st.html(table_html(kept))
+        if len(discarded):
+            shown = f", the first {MOST_LISTED} shown" * (len(discarded) > MOST_LISTED)
+            say(f"{len(discarded):,} discarded{shown}", "heading")
+            st.html(table_html(discarded.head(MOST_LISTED)))
 
 
 LAB = Lab(

@@ -20,7 +20,7 @@ def early_or_late(experiment: Experiment) -> None:
     say(
         "Both trees grow on the same rows and are judged on the same validation rows, set aside "
         "from training. Stopping early is cheaper, but it misses a split that only pays off a "
-        "level later: try the XOR dataset.",
+        "level later, as on the XOR dataset.",
         lead="Stop early, or grow and cut back?",
     )
     if not set(_SIDES) <= set(pruners_of(experiment.model)) or not experiment.model.answers_by_leaf:

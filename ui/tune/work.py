@@ -99,7 +99,8 @@ def score_line(experiment: Experiment, model: TreeEstimator, key: Hashable = Non
 
 
 def does_not_apply(experiment: Experiment, lacks: str) -> None:
-    say(f"{experiment.plan.algorithm.label} has no {lacks}, so this does not apply to it.", "note")
+    name = experiment.plan.algorithm.label
+    say(f"{name} has no {lacks}, so this does not apply to it. Try CART in the sidebar.", "note")
 
 
 def note_depth_cap(experiment: Experiment, effect: str) -> None:
