@@ -13,10 +13,11 @@ from ui.inspector.working import working
 from ui.panels import details, members, summary, tree
 from ui.panels.boundary import boundary
 from ui.panels.export import export
+from ui.panels.no_tree import no_tree
 from ui.panels.picture import importances, picture
 from ui.panels.previews import depth_previews
 
-TREE_HEIGHT = "clamp(380px, 40vh, 640px)"
+TREE_HEIGHT = "clamp(380px, 100vh - 700px, 640px)"  # what the scores and the two charts leave
 
 
 def render(experiment: Experiment) -> None:
@@ -57,4 +58,4 @@ def render(experiment: Experiment) -> None:
         depth_previews(experiment, TREE_HEIGHT)
 
 
-shell.show(render, spare_sidebar=True)
+shell.show(render, without_tree=no_tree, spare_sidebar=True)

@@ -53,7 +53,7 @@ class Colours:
                 Key(class_glyph(c), class_colour(c), shorten(name, LEGEND_CHARS))
                 for c, name in enumerate(names)
             ]
-        steps = np.linspace(0, 1, len(VALUE_SCALE)) if self.high > self.low else [0.5]
+        steps = [0, 0.5, 1] if self.high > self.low else [0.5]
         return [
             Key("■", value_colour(step), format_number(self.low + step * (self.high - self.low)))
             for step in steps

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from dtree.explain.profile import Profile, Target, short_value
+from dtree.explain.profile import MOST_VALUES, Profile, Target, short_value
 from dtree.plots import style
 from dtree.plots.palette import NEUTRAL, class_colour
 from dtree.plots.style import Spec
@@ -67,6 +67,13 @@ def _means(means: list[float]) -> Spec:
 
 def _ticks(profile: Profile, x: list[float]) -> Spec:
     edges = profile.edges
+    if profile.feature.is_nominal and (n := len(profile.feature.categories)) > MOST_VALUES:
+        # So many names cannot be read side by side. Hovering gives each.
+        return {
+            "tickmode": "array",
+            "tickvals": [x[-1] / 2],
+            "ticktext": [f"{MOST_VALUES - 1} commonest of {n:,},<br>then all the rest"],
+        }
     if edges is None:
         return style.labelled([style.plain(label, 10) for label in profile.labels])
     last = len(edges) - 1

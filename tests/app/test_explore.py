@@ -178,3 +178,23 @@ def test_a_forest_is_pruned_by_alpha(visitor, fresh_metrics):
     )
     assert visitor.open("more_open").metrics.items() >= expected.items()
     assert expected != fresh_metrics(RandomForestClassifier(max_depth=3, random_state=0), "iris")
+
+
+@pytest.mark.parametrize("page", ["explore", "predict"])
+@pytest.mark.parametrize(
+    ("table", "algorithm", "suitable"), [("iris", "id4", "weather"), ("loan", "mbdt", "iris")]
+)
+def test_a_refused_table_has_two_ways_out(visit, page, table, algorithm, suitable):
+    ways = {"usual_algorithm": (table, "cart"), "suitable_table": (suitable, algorithm)}
+    for button, expected in ways.items():
+        visitor = visit(query=f"data={table}&algo={algorithm}", page=page)
+        assert visitor.texts("problem")
+        visitor.click(button)
+        assert (visitor.settings.dataset, visitor.settings.algorithm) == expected
+        assert not visitor.texts("problem")
+
+
+def test_a_rule_list_is_said_to_be_ordered(visit):
+    text = visit(query="data=vote&algo=c45_rules&tab=rules").text
+    assert "the first that applies decides" in text
+    assert "One rule per leaf" not in text

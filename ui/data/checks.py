@@ -5,7 +5,9 @@ import streamlit as st
 from dtree.errors import DataError
 from dtree.explain.checks import Finding, check_table
 from dtree.explain.checks.findings import constant_columns
+from dtree.wording import shorten
 from ui import state
+from ui.inspector.steps import table_html
 from ui.plan import Plan
 from ui.progress import spinner
 from ui.text import say
@@ -35,13 +37,15 @@ def _check(plan: Plan) -> list[Finding]:
         return [constant_columns(frame)]
 
 
+def _cell(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else shorten(str(value), 16)
+
+
 def _warning(plan: Plan, finding: Finding) -> None:
     say("", lead=f"⚠ {finding.title}")
     say(finding.text, "caption")
     if (figures := finding.figures) is not None:
-        three_places = st.column_config.NumberColumn(format="%.3f")
-        formats = dict.fromkeys(figures.select_dtypes("float").columns, three_places)
-        st.dataframe(figures, hide_index=True, row_height=28, column_config=formats)
+        st.html(table_html(figures.map(_cell)))
     key, them = f"act_{finding.kind}", "it" if len(finding.columns) == 1 else "them"
     rest = tuple(name for name in plan.features if name not in finding.columns)
     if rest and rest != plan.features:

@@ -8,6 +8,7 @@ from dtree.plots.distribution import distribution_figure
 from dtree.plots.palette import class_colour
 from dtree.plots.text import escape_xml
 from dtree.wording import counted, format_percent, shorten
+from ui.panels.rows_table import rows_table
 from ui.plan import Plan
 from ui.text import say
 
@@ -37,10 +38,7 @@ def page_of(names: list[str], size: int, key: str) -> list[str]:
 
 def show_rows(frame: pd.DataFrame, key: str, height: int) -> None:
     rows = frame[page_of(list(frame.columns), PREVIEW_COLUMNS, key)].head(PREVIEW_ROWS)
-    # A category column would be sent with all its labels, even those of a million IDs.
-    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category").columns, "str"))
-    rows.index = pd.RangeIndex(1, len(rows) + 1, name="row")
-    st.dataframe(rows, height=height, row_height=28, placeholder="")
+    rows_table(rows.set_axis(pd.RangeIndex(1, len(rows) + 1, name="row")), height)
 
 
 def preview(plan: Plan) -> None:
@@ -73,9 +71,9 @@ def _column(plan: Plan, name: str, target: Target | None, place: int) -> None:
     key = "profile", source.key, plan.target, plan.task, name
     found = source.cache.get(key, lambda: profile(source.frame[name], target))
     missing = f"{format_percent(found.share_missing)} missing"
-    role = " · target" if name == plan.target else "" if name in plan.features else " · left out"
-    say("", lead=shorten(name, 22))
-    say(f"{found.feature.kind} · {missing}{role}", "caption")
+    role = "(target)" if name == plan.target else "" if name in plan.features else "(left out)"
+    say(role, lead=shorten(name, 22))
+    say(f"{found.feature.kind} · {missing}", "caption")
     st.plotly_chart(
         distribution_figure(found, target),
         key=f"distribution_{place}",

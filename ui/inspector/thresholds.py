@@ -17,7 +17,6 @@ from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.inspector import subject
-from ui.panels.tree import rule
 from ui.text import say
 
 
@@ -33,7 +32,7 @@ def thresholds(experiment: Experiment) -> None:
         return
     feature = subject.picker(experiment, "threshold_feature", "Try every cut of", names)
     if experiment.node.id:
-        say(rule(experiment.node), "caption", lead="Rows here:")
+        say(experiment.node.rule_text, "caption", lead="Rows here:")
     key = experiment.node_key, feature
     cuts = experiment.cached(("cuts", key), lambda: Cuts.of(found, feature))
     if cuts.n_cuts:
@@ -45,7 +44,8 @@ def thresholds(experiment: Experiment) -> None:
 @st.fragment
 def _mover(experiment: Experiment, found: NodeSearch, cuts: Cuts, key: Hashable) -> None:
     def move(label: str) -> None:
-        st.session_state["tried_cut"] = key, labels.index(label)
+        if label in labels:  # and not one of the last feature's
+            st.session_state["tried_cut"] = key, labels.index(label)
 
     labels = [cuts.column.format(stop) for stop in cuts.stops.tolist()]
     tried_at, stop = st.session_state.get("tried_cut", (None, 0))

@@ -7,7 +7,6 @@ from dtree.plots.text import escape_xml
 from dtree.tree.reasons import Reason
 from ui.experiment import Experiment
 from ui.inspector import steps, subject
-from ui.panels.tree import rule
 from ui.text import say
 
 
@@ -27,7 +26,7 @@ def working(experiment: Experiment) -> None:
     )
     st.html(steps.STYLE)
     if node.id:
-        say(rule(node), "caption", lead="Rows here:")
+        say(node.rule_text, "caption", lead="Rows here:")
     steps.show(shown)
     st.html(ending)
 

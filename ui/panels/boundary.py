@@ -52,6 +52,8 @@ def axis_pickers(experiment: Experiment, names: tuple[str, ...]) -> None:
     current: list[str | int] = [*names, _NO_FEATURE][:2]  # type: ignore[assignment]
 
     def choose(side: int, new: str | int) -> None:
+        if new != _NO_FEATURE and new not in plan.features:
+            return  # A browser that is a step behind sends the last table's choice.
         pair = current[::-1] if new in current else current.copy()  # the other's feature: swap
         pair[side] = new
         axes = tuple(name for name in pair if isinstance(name, str))

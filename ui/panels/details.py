@@ -8,10 +8,12 @@ from dtree.explain.rules import leaf_rules
 from dtree.export.text import export_text
 from dtree.plots.confusion import confusion_figure
 from dtree.plots.text import one_line
+from dtree.tree.rule_list import RuleApplies
 from dtree.tree.tree import Tree
 from dtree.wording import counted
 from ui.chart import chart
 from ui.experiment import Experiment, Part
+from ui.panels.rows_table import rows_table
 from ui.panels.tree import place
 from ui.text import say
 
@@ -37,10 +39,15 @@ def rules(experiment: Experiment) -> None:
     )
     classifies = experiment.plan.task == "classification"
     height: int | Literal["content"] = 400 if experiment.tree.n_nodes > 18 else "content"
-    say("One rule per leaf", "heading")
-    say("Support is a rule's share of the training rows." + _CONFIDENCE * classifies, "caption")
+    is_list = isinstance(experiment.tree[0].question, RuleApplies)
+    say(
+        "The rules in order: the first that applies decides" if is_list else "One rule per leaf",
+        "heading",
+    )
+    support = "Support is the share of the training rows that a rule decides."
+    say(support + _CONFIDENCE * classifies, "caption")
     st.code(flat, language=None, height=height, wrap_lines=True)
-    say("The tree as text", "heading")
+    say("The same list, with row counts" if is_list else "The tree as text", "heading")
     st.code(nested, language=None, height=height)
 
 
@@ -72,4 +79,4 @@ def rows(experiment: Experiment) -> None:
         shown = f", the first {len(frame):,} shown" if len(frame) < count else ""
         say(counted(count, f"{_PART_NAMES[part]} row") + shown, "heading")
         if count:
-            st.dataframe(frame, height=280 if count > 7 else "auto")
+            rows_table(frame, 260 if count > 8 else "auto", first=experiment.plan.target)

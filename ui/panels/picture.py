@@ -80,6 +80,8 @@ def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
 
 def _height(usual: str, view: View, depth: int) -> str:
     """Larger nodes need a taller viewer."""
+    if view.is_detailed and depth <= 1:
+        return f"max({usual}, 460px)"
     if view.is_detailed:
         return f"max({usual}, {640 if depth <= 3 else 700}px, 72vh)"
     return f"max({usual}, 430px)" if view.overfit else usual

@@ -1,5 +1,9 @@
 """What the data is, how well the tree does, and what was set aside on the way."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
 import streamlit as st
 
 from dtree.evaluate.sweep import score_label
@@ -14,6 +18,7 @@ _PART_HELP = {
     "test": "On {} that the tree never saw: the honest estimate of how it does on new rows.",
 }
 _R2_HELP = " R² is 1 for exact predictions and 0 for always giving the mean."
+_undo = partial(st.button, type="tertiary", icon=":material/undo:")
 
 
 def headline(experiment: Experiment) -> None:
@@ -66,7 +71,7 @@ def scores(experiment: Experiment) -> None:
         row.metric("Depth", str(forest.get_depth()), help="Of the deepest tree.")
         return
     tree = experiment.tree
-    row.metric("Leaves", f"{tree.n_leaves:,}", help="The tree's end points: one rule each.")
+    row.metric("Leaves", f"{tree.n_leaves:,}", help="The tree's end points, each with an answer.")
     row.metric("Depth", str(tree.max_depth), help="The most questions that any row is asked.")
 
 
@@ -80,13 +85,10 @@ def data_notes(experiment: Experiment) -> None:
         notes.append(f"Too rare to test, so kept wholly in training: {_some(rare)}.")
     with st.container(gap="xsmall"):
         if left_out := plan.left_out:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                say(f"Left out, as they look like IDs or free text: {_some([*left_out])}.", "note")
-                st.button(
+            with _note_row(f"Left out, as they look like IDs or free text: {_some([*left_out])}."):
+                _undo(
                     "Put back",
                     key="put_back",
-                    type="tertiary",
-                    icon=":material/undo:",
                     help='To choose one at a time, open "Features and task" in the sidebar.',
                     on_click=lambda: state.change(features=(*plan.features, *left_out)),
                 )
@@ -95,18 +97,16 @@ def data_notes(experiment: Experiment) -> None:
 
 
 def noise_note(experiment: Experiment) -> None:
-    if not (share := experiment.plan.settings.label_noise):
-        return
+    if share := experiment.plan.settings.label_noise:
+        with _note_row(f"{share:.0%} of training labels are wrong.", lead="Label noise is on:"):
+            _undo("Turn off", key="noise_off", on_click=lambda: state.change(label_noise=0.0))
+
+
+@contextmanager
+def _note_row(text: str, lead: str = "") -> Iterator[None]:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        spoilt = f"{share:.0%} of training labels are wrong."
-        say(spoilt, "note", lead="Label noise is on:")
-        st.button(
-            "Turn off",
-            key="noise_off",
-            type="tertiary",
-            icon=":material/undo:",
-            on_click=lambda: state.change(label_noise=0.0),
-        )
+        say(text, "note", lead)
+        yield
 
 
 def _some(names: list[str]) -> str:

@@ -60,8 +60,4 @@ def gains(experiment: Experiment, height: int) -> None:
 def place(node: Node) -> str:
     if node.id == 0:
         return "At the root. Click any node of the tree to look there."
-    return f"Where {rule(node)}"
-
-
-def rule(node: Node) -> str:
-    return " and ".join(condition.describe(node.tree.schema) for condition in node.rule)
+    return f"Where {node.rule_text}"

@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from dtree.arrays import Ints
+from dtree.explain.mistakes import mistakes
 from dtree.table.encode import encode_features
 from dtree.table.schema import label
 from dtree.wording import format_number
@@ -67,12 +68,11 @@ def _table_rows(predictor: Predictor, experiment: Experiment, draft: Draft) -> N
 
 def _misses(predictor: Predictor, experiment: Experiment) -> Ints:
     """The table's rows that the model gets wrong."""
-    split, model = experiment.split, predictor.model
+    split = experiment.split
     parts = [(split.train, split.train_rows)]
     if split.test and not experiment.plan.source.test_file:
         parts.append((split.test, split.test_rows))
-    wrong = np.concatenate([rows[model.predictions(part.X) != part.y] for part, rows in parts])
-    return np.asarray(experiment.kept[np.sort(wrong)])
+    return experiment.kept[mistakes(predictor.model, parts)]
 
 
 def true_answer(predictor: Predictor, draft: Draft, prediction: float) -> None:

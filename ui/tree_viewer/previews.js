@@ -2,16 +2,36 @@
 // itself reports a slider only on release, and repaints the tree together with the slower charts.
 
 export default function ({ data }) {
-  const { slider, family, positions, drawings } = JSON.parse(new TextDecoder().decode(data));
-  const watch = new MutationObserver((changes) => {
-    const label = document.querySelector(`.st-key-${slider} [data-testid=stSliderThumbValue]`);
-    if (!changes.some((change) => label?.contains(change.target))) return;
-    const drawing = drawings[positions[label.textContent]];
+  const { slider, family, positions, drawings } = data;
+  const label = () => document.querySelector(`.st-key-${slider} [data-testid=stSliderThumbValue]`);
+  let held = false;
+  const show = () => {
+    const drawing = drawings[positions[label()?.textContent]];
+    // Past the last preview, that one stays until release, or the tree would seem to shrink.
+    if (!drawing && held) return;
     document.dispatchEvent(new CustomEvent("dtree-preview", { detail: { family, drawing } }));
+  };
+  const watch = new MutationObserver((changes) => {
+    if (changes.some((change) => label()?.contains(change.target))) show();
   });
   const sidebar = document.querySelector("[data-testid=stSidebar]") ?? document.body;
   watch.observe(sidebar, { subtree: true, characterData: true, childList: true });
-  window.dtreePreviews?.disconnect();
-  window.dtreePreviews = watch;
-  return () => watch.disconnect();
+
+  const listening = new AbortController();
+  const on = (type, act) =>
+    document.addEventListener(type, act, { capture: true, signal: listening.signal });
+  on("pointerdown", (event) => (held = Boolean(event.target.closest(`.st-key-${slider}`))));
+  for (const type of ["pointerup", "pointercancel"]) {
+    on(type, () => {
+      if (!held) return;
+      held = false;
+      show();
+    });
+  }
+  window.stopDtreePreviews?.();
+  window.stopDtreePreviews = () => {
+    watch.disconnect();
+    listening.abort();
+  };
+  return window.stopDtreePreviews;
 }

@@ -1,0 +1,14 @@
+"""Some of a table's rows, shown the same way everywhere."""
+
+from typing import Literal
+
+import pandas as pd
+import streamlit as st
+
+
+def rows_table(rows: pd.DataFrame, height: int | Literal["auto"], first: str | None = None) -> None:
+    """The column `first` is put at the left, where a wide table cannot hide it."""
+    # A category column would be sent with all its labels, even those of a million IDs.
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category").columns, "str"))
+    order = None if first is None else list(dict.fromkeys([first, *rows.columns]))
+    st.dataframe(rows, height=height, row_height=28, placeholder="", column_order=order)
