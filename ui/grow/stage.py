@@ -80,6 +80,6 @@ def gains(view: Experiment) -> None:
     key = view.node_key, repr(view.node.question), view.node.reason
 
     def build() -> Figure:
-        return gains_figure(explanation).update_layout(margin_r=30)  # the column is narrow
+        return gains_figure(explanation).update_layout(margin_r=45)  # the column is narrow
 
     chart(view, "grow_gains", key, build, height)
