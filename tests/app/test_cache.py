@@ -1,3 +1,4 @@
+import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -5,7 +6,7 @@ import pandas as pd
 import pytest
 
 from dtree.learners import CARTClassifier
-from ui.cache import MEGABYTE, Cache
+from ui.cache import MEGABYTE, SPARE_POOL, Cache
 from ui.experiment import Experiment
 from ui.plan import Plan
 from ui.settings import Settings
@@ -61,3 +62,15 @@ def test_a_tree_is_grown_once_and_again_only_to_go_past_depth_twenty(monkeypatch
         experiment = Experiment.run(Plan.of(Settings(max_depth=depth, test_share=0), source))
         assert experiment.tree.max_depth == (depth or 59)
     assert depths == [20, None]
+
+
+def test_spare_room_shrinks_in_a_crowd_and_comes_back():
+    gc.collect()
+    own = Cache(2 * MEGABYTE, spare=100 * SPARE_POOL)
+    for key in range(8):
+        own.get(key, megabyte)
+    assert 0 in own
+    crowd = Cache(MEGABYTE, spare=10_000 * SPARE_POOL)
+    assert 0 not in own and 7 in own
+    del crowd
+    assert own.limit > 8 * MEGABYTE
