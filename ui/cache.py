@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
 from threading import Lock, RLock
 from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -19,20 +19,34 @@ from dtree.table.schema import Schema
 
 T = TypeVar("T")
 MEGABYTE = 1024**2
+SPARE_POOL = 40 * MEGABYTE  # about what a crowd of caches gets beyond their own bounds, in all
 _ENTRY_BYTES = 4_000  # the key and the small objects that hold the arrays
 _FIGURE_BYTES = 150_000  # Plotly's object tree; its data is held twice, as objects and a dict
 
 
 class Cache:
-    """Drops the least recently used values first. Values are shared, so never change one."""
+    """Drops the least recently used values first. Values are shared, so never change one.
 
-    def __init__(self, max_bytes: int) -> None:
-        self.max_bytes = max_bytes
+    It may hold `spare` bytes beyond `max_bytes` while few other caches want spare room too.
+    """
+
+    def __init__(self, max_bytes: int, spare: int = 0) -> None:
+        self.max_bytes, self.spare = max_bytes, spare
         self.n_bytes = 0
         self._entries: OrderedDict[Hashable, tuple[Any, dict[int, int]]] = OrderedDict()
         self._holders: Counter[int] = Counter()  # an array in several values counts once
         self._lock = Lock()
         self._turns: WeakValueDictionary[Hashable, RLock] = WeakValueDictionary()
+        if spare:
+            with _SHARING_LOCK:
+                _SHARING.add(self)
+            for cache in _sharing():
+                cache._trim(cache.limit)
+
+    @property
+    def limit(self) -> float:
+        wanted = sum(cache.spare for cache in _sharing() if cache is not self) if self.spare else 0
+        return self.max_bytes + self.spare * SPARE_POOL / max(wanted, SPARE_POOL)
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """When a whole class asks for the same value at once, one computes and the rest wait."""
@@ -56,13 +70,17 @@ class Cache:
         return key in self._entries
 
     def _store(self, key: Hashable, value: Any) -> None:
-        parts = _footprint(value)
-        if _ENTRY_BYTES + sum(parts.values()) > self.max_bytes:
+        parts, limit = _footprint(value), self.limit
+        if _ENTRY_BYTES + sum(parts.values()) > limit:
             return
         with self._lock:
             self._entries[key] = value, parts
             self._count(parts, +1)
-            while self.n_bytes > self.max_bytes:
+        self._trim(limit)
+
+    def _trim(self, limit: float) -> None:
+        with self._lock:
+            while self.n_bytes > limit:
                 _, (_, dropped) = self._entries.popitem(last=False)
                 self._count(dropped, -1)
 
@@ -74,6 +92,15 @@ class Cache:
             if not self._holders[part]:
                 del self._holders[part]
             self.n_bytes += size * ((part in self._holders) - was_held)
+
+
+_SHARING: WeakSet[Cache] = WeakSet()
+_SHARING_LOCK = Lock()
+
+
+def _sharing() -> list[Cache]:
+    with _SHARING_LOCK:
+        return list(_SHARING)
 
 
 def _footprint(value: Any) -> dict[int, int]:

@@ -113,8 +113,9 @@ class Source:
 
     def tested_on(self, file: File) -> "Source":
         """With a cache of its own, so that nothing of the visitor's file reaches a shared one."""
-        room = _cache_for(self.frame).max_bytes + 16 * len(file.content)
-        return replace(self, test_file=file, cache=Cache(room))
+        cache = _cache_for(self.frame)
+        cache.max_bytes += 16 * len(file.content)
+        return replace(self, test_file=file, cache=cache)
 
     def _holding(self, frame: pd.DataFrame) -> "Source":
         description = _describe(frame) if self.file else self.description
@@ -157,8 +158,9 @@ def from_file(file: File, options: ReadOptions = DETECT) -> Source:
 
 
 def _cache_for(frame: pd.DataFrame) -> Cache:
-    """Room for the encoded table, its two parts, and the trees and charts made from them."""
-    return Cache(12 * MEGABYTE + 4 * 8 * frame.size)
+    """Always room for the encoded table and its trees; for more, unless a whole class uploads."""
+    needed = 2 * MEGABYTE + 8 * frame.size + 64 * len(frame)
+    return Cache(needed, spare=10 * MEGABYTE + 24 * frame.size)
 
 
 def _describe(frame: pd.DataFrame) -> str:

@@ -66,11 +66,11 @@ def test_a_tree_is_grown_once_and_again_only_to_go_past_depth_twenty(monkeypatch
 
 def test_spare_room_shrinks_in_a_crowd_and_comes_back():
     gc.collect()
-    own = Cache(2 * MEGABYTE, spare=100 * SPARE_POOL)
+    own = Cache(2 * MEGABYTE, spare=1_000 * SPARE_POOL)
     for key in range(8):
         own.get(key, megabyte)
     assert 0 in own
-    crowd = Cache(MEGABYTE, spare=10_000 * SPARE_POOL)
+    crowd = Cache(MEGABYTE, spare=100_000 * SPARE_POOL)
     assert 0 not in own and 7 in own
     del crowd
     assert own.limit > 8 * MEGABYTE
