@@ -11,7 +11,7 @@ from dtree.plots import style
 from dtree.plots.palette import ACCENT, NEUTRAL
 
 MAX_BARS = 12
-_LETTERS_ACROSS = 51  # names and bars together
+_LETTERS_ACROSS = 46  # names and bars together
 _MIN_SLOTS = 4  # so that one or two bars are not drawn as slabs
 
 

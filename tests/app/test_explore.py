@@ -182,7 +182,7 @@ def test_a_forest_is_pruned_by_alpha(visitor, fresh_metrics):
 
 @pytest.mark.parametrize("page", ["explore", "predict"])
 @pytest.mark.parametrize(
-    ("table", "algorithm", "suitable"), [("iris", "id4", "weather"), ("loan", "mbdt", "iris")]
+    ("table", "algorithm", "suitable"), [("iris", "id4", "vote"), ("loan", "mbdt", "iris")]
 )
 def test_a_refused_table_has_two_ways_out(visit, page, table, algorithm, suitable):
     ways = {"usual_algorithm": (table, "cart"), "suitable_table": (suitable, algorithm)}
@@ -198,3 +198,14 @@ def test_a_rule_list_is_said_to_be_ordered(visit):
     text = visit(query="data=vote&algo=c45_rules&tab=rules").text
     assert "the first that applies decides" in text
     assert "One rule per leaf" not in text
+
+
+def test_a_choice_left_over_from_the_last_table_is_ignored(visitor):
+    """After a change of table, a browser may send a list's old label once more."""
+    visitor.set(dataset="loan")
+    for key in ("working_feature", "axis_across"):
+        states, stale = visitor.app._tree.get_widget_states(), visitor.widget(key).id
+        next(one for one in states.widgets if one.id == stale).string_value = "petal length (cm)"
+        visitor.app._run(states)
+        assert not visitor.app.exception
+        assert "petal" not in visitor.text + visitor.query

@@ -13,7 +13,7 @@ from ui.settings import Settings
 from ui.sources import bundled
 from ui.text import say
 
-_SAMPLES = "weather", "iris", "sine"  # categories, numbers, and a numeric target
+_SAMPLES = "vote", "iris", "sine"  # categories, numbers, and a numeric target
 
 
 def no_tree(plan: Plan, why: str) -> None:
