@@ -2,7 +2,7 @@
 // itself reports a slider only on release, and repaints the tree together with the slower charts.
 
 export default function ({ data }) {
-  const { slider, family, positions, drawings } = data;
+  const { slider, family, positions, drawings } = JSON.parse(new TextDecoder().decode(data));
   const label = () => document.querySelector(`.st-key-${slider} [data-testid=stSliderThumbValue]`);
   let held = false;
   const show = () => {
