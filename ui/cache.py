@@ -19,7 +19,7 @@ from dtree.table.schema import Schema
 
 T = TypeVar("T")
 MEGABYTE = 1024**2
-SPARE_POOL = 40 * MEGABYTE  # about what a crowd of caches gets beyond their own bounds, in all
+SPARE_POOL = 25 * MEGABYTE  # about what a crowd of caches gets beyond their own bounds, in all
 _ENTRY_BYTES = 4_000  # the key and the small objects that hold the arrays
 _FIGURE_BYTES = 150_000  # Plotly's object tree; its data is held twice, as objects and a dict
 
@@ -48,8 +48,11 @@ class Cache:
         wanted = sum(cache.spare for cache in _sharing() if cache is not self) if self.spare else 0
         return self.max_bytes + self.spare * SPARE_POOL / max(wanted, SPARE_POOL)
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """When a whole class asks for the same value at once, one computes and the rest wait."""
+    def get(self, key: Hashable, compute: Callable[[], T], optional: bool = False) -> T:
+        """When a whole class asks for the same value at once, one computes and the rest wait.
+
+        An `optional` value is not kept in a crowd, where it would push out the table and tree.
+        """
         with self._lock:
             turn = self._turns.setdefault(key, RLock())
         with turn:
@@ -58,7 +61,8 @@ class Cache:
                     self._entries.move_to_end(key)
                     return cast(T, self._entries[key][0])
             value = compute()
-            self._store(key, value)
+            if not optional or self.limit >= self.max_bytes + self.spare / 2:
+                self._store(key, value)
             return value
 
     def make_room(self, value: T) -> T:

@@ -159,7 +159,7 @@ def from_file(file: File, options: ReadOptions = DETECT) -> Source:
 
 def _cache_for(frame: pd.DataFrame) -> Cache:
     """Always room for the encoded table and its trees; for more, unless a whole class uploads."""
-    needed = 2 * MEGABYTE + 8 * frame.size + 64 * len(frame)
+    needed = MEGABYTE + 8 * frame.size + 48 * len(frame)
     return Cache(needed, spare=10 * MEGABYTE + 24 * frame.size)
 
 

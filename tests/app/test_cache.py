@@ -72,5 +72,7 @@ def test_spare_room_shrinks_in_a_crowd_and_comes_back():
     assert 0 in own
     crowd = Cache(MEGABYTE, spare=100_000 * SPARE_POOL)
     assert 0 not in own and 7 in own
+    own.get("search", megabyte, optional=True)
+    assert "search" not in own
     del crowd
     assert own.limit > 8 * MEGABYTE

@@ -12,9 +12,10 @@ from ui.experiment import Experiment
 
 def search(experiment: Experiment) -> NodeSearch | None:
     """Kept by the questions above the node, so that moving max depth searches nothing again."""
-    return experiment.cached(
+    return experiment.plan.source.cache.get(
         ("search", experiment.node_key),
         lambda: NodeSearch.of(experiment.model, experiment.train, experiment.node.id),
+        optional=True,  # it is as large as the table
     )
 
 
