@@ -4,29 +4,21 @@
 export default function ({ data }) {
   const { slider, family, positions, drawings } = JSON.parse(new TextDecoder().decode(data));
   const label = () => document.querySelector(`.st-key-${slider} [data-testid=stSliderThumbValue]`);
-  let held = false;
-  const show = () => {
+  const isHeld = () => document.querySelector(`.st-key-${slider}:is(:active, :has([data-dragging]))`);
+  const show = (held) => {
     const drawing = drawings[positions[label()?.textContent]];
     // Past the last preview, that one stays until release, or the tree would seem to shrink.
     if (!drawing && held) return;
     document.dispatchEvent(new CustomEvent("dtree-preview", { detail: { family, drawing } }));
   };
   const watch = new MutationObserver((changes) => {
-    if (changes.some((change) => label()?.contains(change.target))) show();
+    if (changes.some((change) => label()?.contains(change.target))) show(isHeld());
   });
   const sidebar = document.querySelector("[data-testid=stSidebar]") ?? document.body;
   watch.observe(sidebar, { subtree: true, characterData: true, childList: true });
-
   const listening = new AbortController();
-  const on = (type, act) =>
-    document.addEventListener(type, act, { capture: true, signal: listening.signal });
-  on("pointerdown", (event) => (held = Boolean(event.target.closest(`.st-key-${slider}`))));
   for (const type of ["pointerup", "pointercancel"]) {
-    on(type, () => {
-      if (!held) return;
-      held = false;
-      show();
-    });
+    document.addEventListener(type, () => show(false), { capture: true, signal: listening.signal });
   }
   window.stopDtreePreviews?.();
   window.stopDtreePreviews = () => {
