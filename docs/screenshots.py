@@ -2,10 +2,8 @@
 
 import shutil
 import sys
-from io import BytesIO
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
 IMAGES = Path(__file__).parent / "images"
@@ -30,9 +28,7 @@ def main(url: str = "http://localhost:8501") -> None:
             if name == "grow":
                 page.get_by_role("button", name="Make this split").click()
                 _settle(page)
-            picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-            small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-            small.save(IMAGES / f"{name}.png", optimize=True)
+            page.screenshot(path=IMAGES / f"{name}.png")
 
 
 def _settle(page: Page) -> None:
@@ -41,7 +37,7 @@ def _settle(page: Page) -> None:
         "data-test-script-state", "notRunning", timeout=60_000
     )
     page.mouse.move(1000, 5)
-    page.wait_for_timeout(3_000)  # for the charts to repaint
+    page.wait_for_timeout(2_000)  # for the charts to repaint
 
 
 if __name__ == "__main__":
