@@ -3,16 +3,6 @@
 import html
 import re
 
-from dtree.wording import (  # noqa
-    counted,
-    format_number,
-    format_percent,
-    format_size,
-    format_weight,
-    is_whole,
-    shorten,
-)
-
 # XML forbids these even as entities, and a line break would split a one-line label.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 

@@ -118,7 +118,8 @@ def test_model_selection_tools(learner):
     model = quick(learner).set_params(max_depth=deep)
     assert clone(model).get_params() == model.get_params()
     by_depth = [
-        cross_val_score(model.with_params(max_depth=depth), X, y, cv=3).mean() for depth in (0, deep)
+        cross_val_score(model.with_params(max_depth=depth), X, y, cv=3).mean()
+        for depth in (0, deep)
     ]
     assert by_depth[1] > floor
     search = GridSearchCV(model, {"max_depth": [0, deep]}, cv=3).fit(X, y)
