@@ -12,7 +12,8 @@ from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Node, Tree
 from dtree.wording import shorten
 
-_FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
+# Cards are sized for Arial. Without it a browser may pick a wider font, so the app's own is named.
+_FONT = "Arial, Helvetica, 'Liberation Sans', 'Source Sans', sans-serif"
 _THINNEST, _THICKEST = 1.8, 11
 _LEGEND_LINE = 20
 _GHOST = ' opacity="0.45" stroke-dasharray="5 4"'
