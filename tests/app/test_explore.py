@@ -45,7 +45,7 @@ def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name, fresh_metr
         try:
             expected = fresh_metrics(model.set_params(**knobs), name, share)
         except DataError as refusal:
-            assert (visitor.texts("problem"), visitor.metrics) == ([str(refusal)], {})
+            assert (visitor.texts("problem"), visitor.metrics) == ([f"No tree yet. {refusal}"], {})
             continue
         assert visitor.metrics.items() >= expected.items(), algorithm.name
         assert not visitor.texts("problem"), algorithm.name

@@ -13,6 +13,7 @@ from references import require
 from dtree.launch import LOCALHOST, streamlit_command
 
 PATIENCE_SECONDS = 60
+NO_OTHER_HOSTS = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOCALHOST}"
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +22,7 @@ def browser():
     require(executable, "Chromium")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=executable, args=[NO_OTHER_HOSTS])
 
 
 @pytest.fixture(scope="session")
@@ -60,21 +61,40 @@ def _listens(port):
         return client.connect_ex((LOCALHOST, port)) == 0
 
 
+@pytest.fixture(scope="session")
+def shared_tab(browser, server):
+    """One tab keeps Streamlit's scripts compiled, which halves the time to open a page."""
+    return browser.new_page(base_url=server)
+
+
 @pytest.fixture
-def page(browser, server):
-    """The home page at 1440x900. A script error or a request to another host fails the test."""
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, base_url=server)
+def tab(shared_tab):
+    """A tab at 1440x900, in which each `goto` is a new visitor.
+
+    A script error or a request to another host fails the test.
+    """
     faults = []
 
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
+    def on_request(request):
+        if urlsplit(request.url).hostname not in (LOCALHOST, None):
+            faults.append(f"request to {request.url}")
 
-    context.route(lambda url: urlsplit(url).hostname not in (LOCALHOST, None), refuse)
-    page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.goto("/")
-    expect(page.get_by_test_id("stMetric").first).to_be_visible()
-    yield page
-    context.close()
+    listeners = {"request": on_request, "pageerror": lambda error: faults.append(str(error))}
+    for event, listener in listeners.items():
+        shared_tab.on(event, listener)
+    shared_tab.set_viewport_size({"width": 1440, "height": 900})
+    yield shared_tab
+    for event, listener in listeners.items():
+        shared_tab.remove_listener(event, listener)
+    shared_tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    shared_tab.context.new_cdp_session(shared_tab).send("Page.resetNavigationHistory")
+    shared_tab.mouse.move(0, 0)
     assert not faults
+
+
+@pytest.fixture
+def page(tab):
+    """The home page."""
+    tab.goto("/")
+    expect(tab.get_by_test_id("stMetric").first).to_be_visible()
+    return tab

@@ -69,7 +69,7 @@ def test_markup_in_a_file_stays_text(page):
     expect(page.locator('img[src$="a.png"], .katex:not(.katex-display > *)')).to_have_count(0)
 
 
-def test_the_home_page_also_answers_to_its_name(page):
-    page.goto("/explore")
-    expect(metric(page, "Leaves")).to_have_text("5")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+def test_the_home_page_also_answers_to_its_name(tab):
+    tab.goto("/explore")
+    expect(metric(tab, "Leaves")).to_have_text("5")
+    expect(tab.get_by_role("dialog")).to_have_count(0)

@@ -16,16 +16,14 @@ def leaves(page):
     return page.get_by_test_id("stMetric").filter(has_text="Leaves").get_by_test_id("stMetricValue")
 
 
-def test_a_link_as_the_first_request_to_a_cold_server(browser, cold_server):
+def test_a_link_as_the_first_request_to_a_cold_server(cold_server, tab):
     query = "?data=xor&depth=none&seed=3"
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page = context.new_page()
-        page.goto(f"{cold_server}/tune{query}&tune=early_late")
-        expect(page.get_by_text("Post-pruning: 8 leaves")).to_be_visible()
-        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("XOR")
-        go_to(page, "Explore")
-        expect(leaves(page)).to_have_text("14")
-        expect(page).to_have_url(f"{cold_server}/{query}")
+    tab.goto(f"{cold_server}/tune{query}&tune=early_late")
+    expect(tab.get_by_text("Post-pruning: 8 leaves")).to_be_visible()
+    expect(tab.get_by_role("combobox", name="Dataset")).to_have_value("XOR")
+    go_to(tab, "Explore")
+    expect(leaves(tab)).to_have_text("14")
+    expect(tab).to_have_url(f"{cold_server}/{query}")
 
 
 def test_changes_add_no_history_and_back_keeps_them(page):

@@ -23,19 +23,19 @@ def download(page, name):
     return started.value.path()
 
 
-def test_new_and_blank_categories_light_their_paths(page):
-    page.goto("/predict")
-    choose(page, "Dataset", "Weather")
-    expect(page.locator(".dt-answer")).to_contain_text("play")
-    choose(page, "Algorithm", "ID3")
-    expect(page.locator(".node")).to_have_count(8)
-    choose(page, "outlook", "foggy")
-    expect(page.get_by_text('"foggy", which training never met')).to_be_visible()
-    expect(page.locator(".node.lit")).to_have_count(1)
-    page.get_by_role("button", name="All blank").click()
-    expect(page.locator(".node.selected")).to_have_count(5)
-    page.get_by_role("button", name="Apply").click()
-    expect(page.locator(".dt-answer strong")).to_contain_text("no")
+def test_new_and_blank_categories_light_their_paths(tab):
+    tab.goto("/predict")
+    choose(tab, "Dataset", "Weather")
+    expect(tab.locator(".dt-answer")).to_contain_text("play")
+    choose(tab, "Algorithm", "ID3")
+    expect(tab.locator(".node")).to_have_count(8)
+    choose(tab, "outlook", "foggy")
+    expect(tab.get_by_text('"foggy", which training never met')).to_be_visible()
+    expect(tab.locator(".node.lit")).to_have_count(1)
+    tab.get_by_role("button", name="All blank").click()
+    expect(tab.locator(".node.selected")).to_have_count(5)
+    tab.get_by_role("button", name="Apply").click()
+    expect(tab.locator(".dt-answer strong")).to_contain_text("no")
 
 
 def test_every_export_downloads_and_the_saved_model_predicts_a_file(page, tmp_path):

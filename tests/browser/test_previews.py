@@ -22,18 +22,18 @@ def test_the_tree_grows_under_the_hand_and_the_rest_follows_on_release(page):
     expect(nodes).to_have_count(3)
 
 
-def test_past_the_last_preview_the_tree_does_not_shrink_and_release_ends_the_preview(page):
-    page.goto("/?data=moons")
-    expect(page.locator(".st-key-tree_previews")).to_be_attached()
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
-    slider = page.locator(".st-key-knob_max_depth")
+def test_past_the_last_preview_the_tree_does_not_shrink_and_release_ends_the_preview(tab):
+    tab.goto("/?data=moons")
+    expect(tab.locator(".st-key-tree_previews")).to_be_attached()
+    expect(tab.locator(".js-plotly-plot")).to_have_count(3)
+    slider = tab.locator(".st-key-knob_max_depth")
     handle = slider.get_by_role("slider").bounding_box()
     x, y = handle["x"], handle["y"] + handle["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + 280, y, steps=30)
+    tab.mouse.move(x, y)
+    tab.mouse.down()
+    tab.mouse.move(x + 280, y, steps=30)
     expect(slider.get_by_test_id("stSliderThumbValue")).to_have_text("No limit")
-    expect(page.locator(".viewer.preview")).to_be_visible()
-    page.mouse.up()
-    expect(page.get_by_test_id("stMetric").filter(has_text="Train")).to_contain_text("100.0%")
-    expect(page.locator(".viewer.preview")).to_have_count(0)
+    expect(tab.locator(".viewer.preview")).to_be_visible()
+    tab.mouse.up()
+    expect(tab.get_by_test_id("stMetric").filter(has_text="Train")).to_contain_text("100.0%")
+    expect(tab.locator(".viewer.preview")).to_have_count(0)
