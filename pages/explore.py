@@ -13,7 +13,6 @@ from ui.inspector.working import working
 from ui.panels import details, members, summary, tree
 from ui.panels.boundary import boundary
 from ui.panels.export import export
-from ui.panels.no_tree import no_tree
 from ui.panels.picture import importances, picture
 from ui.panels.previews import depth_previews
 
@@ -58,4 +57,4 @@ def render(experiment: Experiment) -> None:
         depth_previews(experiment, TREE_HEIGHT)
 
 
-shell.show(render, without_tree=no_tree, spare_sidebar=True)
+shell.show(render, spare_sidebar=True)

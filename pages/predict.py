@@ -6,7 +6,6 @@ from dtree.paths import APP_DIR
 from ui import shell
 from ui.errors import plain_errors
 from ui.experiment import Experiment
-from ui.panels.no_tree import no_tree
 from ui.predict import answer, models
 from ui.predict.batch import batch
 from ui.predict.draft import current
@@ -37,4 +36,4 @@ def render(experiment: Experiment) -> None:
         batch(predictor)
 
 
-shell.show(render, without_tree=no_tree)
+shell.show(render)

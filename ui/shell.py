@@ -17,6 +17,7 @@ from ui.links import session
 from ui.links.reading import read
 from ui.links.share import share
 from ui.links.writing import write
+from ui.panels.no_tree import no_tree
 from ui.panels.summary import noise_note
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
@@ -28,7 +29,7 @@ from ui.text import say
 PAGES = ["explore", "data", "grow", "tune", "predict", "compare", "labs"]
 
 Render = Callable[[Experiment], None]
-WithoutTree = Callable[[Plan, str], None] | None
+WithoutTree = Callable[[Plan, str], None]
 
 _ABOUT = "**dtree** grows decision trees on any table and shows why each one is as it is."
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -58,7 +59,7 @@ def run() -> None:
         _navigated.reset(token)
 
 
-def show(render: Render, without_tree: WithoutTree = None, spare_sidebar: bool = False) -> None:
+def show(render: Render, without_tree: WithoutTree = no_tree, spare_sidebar: bool = False) -> None:
     """The last line of every page. `without_tree` is told why the settings give no tree.
 
     With `spare_sidebar`, moving max depth or using the page's own controls redraws only the
@@ -109,8 +110,6 @@ def _main(page: str, depth_slot: DeltaGenerator, render: Render, without_tree: W
         state.set_test_file(None, str(error))
         st.rerun()
     except DataError as error:
-        if without_tree is None:
-            raise
         without_tree(plan, str(error))
         return
     if (note := state.test_note()) or plan.settings.label_noise:

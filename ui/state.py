@@ -1,6 +1,6 @@
 """What one visitor's session holds: settings, tables and a test file. All outlast a page switch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, cast
@@ -149,14 +149,25 @@ def on_page(name: str) -> Iterator[None]:
     st.session_state["page_drawn"] = True
 
 
-def bind(key: str, value: Any, on_change: Callable[[Any], None] | None = None) -> dict[str, Any]:
+def bind(
+    key: str,
+    value: Any,
+    on_change: Callable[[Any], None] | None = None,
+    among: Container[Any] | None = None,
+) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and reports a new one.
 
-    Without `on_change`, the new value goes to the setting named `key`.
+    Without `on_change`, the new value goes to the setting named `key`. Pass options that change
+    with the table as `among`: a browser that is a step behind may send one of the last table's.
     """
     # Each page has its own copy of a widget, which knows nothing until it is told. Telling it on
     # every run would pull a slider from under the hand that is moving it.
     if not st.session_state.get("page_drawn") or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
     report = on_change or (lambda new: change(**{key: new}))
-    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+    def changed() -> None:
+        if among is None or st.session_state[key] in among:
+            report(st.session_state[key])
+
+    return {"key": key, "on_change": changed}

@@ -5,20 +5,14 @@ from math import cos, sin, tau
 import numpy as np
 
 from dtree.explain.histograms import Histogram
-from dtree.plots.cards import (
-    BADGE_ROOM,
-    LINE_HEIGHT,
-    THIN_SPACE,
-    TITLE_HEIGHT,
-    Card,
-    Line,
-    counts,
-    details,
-)
+from dtree.plots.captions import counts
+from dtree.plots.cards import BADGE_ROOM, LINE_HEIGHT, TITLE_HEIGHT, Card, Line
 from dtree.plots.colours import ALARM, INK, PAPER, Colours, colour_of, glyph_of
+from dtree.plots.lettering import THIN_SPACE
 from dtree.plots.node_charts import node_chart
 from dtree.plots.palette import NEUTRAL
 from dtree.plots.text import escape_xml
+from dtree.plots.tooltip import details
 from dtree.plots.view import View
 from dtree.tree.tree import Node
 

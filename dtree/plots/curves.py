@@ -8,6 +8,7 @@ from dtree.evaluate.sweep import Sweep, score_format
 from dtree.plots import style
 from dtree.plots.palette import ACCENT, NEUTRAL
 from dtree.plots.style import Spec
+from dtree.wording import counted_leaves
 
 _LOWEST_SHOWN = -1.0  # R² has no floor, and one wild score would flatten the rest
 
@@ -16,7 +17,7 @@ def sweep_figure(sweep: Sweep, current: float | None) -> go.Figure:
     """Train and test scores, the baseline and the `current` value; None means no limit."""
     values = np.asarray(sweep.values, dtype=np.float64)
     number = score_format(sweep.score_label)
-    leaves = [f"{count:,} {'leaf' if count == 1 else 'leaves'}" for count in sweep.leaves]
+    leaves = [counted_leaves(count) for count in sweep.leaves]
     traces = [curve("train", values, sweep.train, number, style.BLUE, "dash", "circle")]
     traces[0] |= {"text": leaves, "hovertemplate": f"%{{y:{number}}} (%{{text}})"}
     if sweep.test is not None:

@@ -1,6 +1,6 @@
 """A tree in Graphviz's DOT language, for any program that reads it."""
 
-from dtree.plots.cards import answer, average, size, title
+from dtree.plots.captions import answer, average, size, title
 from dtree.plots.colours import Colours
 from dtree.plots.fold import count_hidden, stub_parents
 from dtree.plots.palette import NEUTRAL

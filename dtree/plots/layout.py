@@ -8,8 +8,9 @@ from threading import Lock
 
 import pygraphviz
 
-from dtree.plots.cards import LINE_HEIGHT, PADDING, SMALL_FONT, Card, Form, card, text_width
+from dtree.plots.cards import LINE_HEIGHT, PADDING, Card, Form, card
 from dtree.plots.fold import count_hidden, stub_parents
+from dtree.plots.lettering import SMALL_FONT, text_width
 from dtree.plots.overfit import WARNING
 from dtree.plots.view import View
 from dtree.tree.tree import Node, Tree

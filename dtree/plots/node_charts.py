@@ -7,8 +7,9 @@ import numpy as np
 
 from dtree.arrays import Floats
 from dtree.explain.histograms import Bins, Group, Histogram
-from dtree.plots.cards import CHART_HEIGHT, SMALL_FONT, text_width
+from dtree.plots.cards import CHART_HEIGHT
 from dtree.plots.colours import INK, Colours, colour_of
+from dtree.plots.lettering import SMALL_FONT, text_width
 from dtree.plots.palette import NEUTRAL
 from dtree.plots.text import escape_xml
 from dtree.tree.tree import Node

@@ -8,10 +8,11 @@ from hashlib import sha256
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from dtree.plots.cards import LINE_HEIGHT, SMALL_FONT, Form, card
+from dtree.plots.cards import LINE_HEIGHT, Form, card
 from dtree.plots.colours import Key
 from dtree.plots.fold import NODE_LIMIT, on_paths, open_stub, unfold_all, unfolding
 from dtree.plots.layout import EDGE_HEIGHT, GAP, MARGIN, STUB_HEIGHT, Layout, lay_out
+from dtree.plots.lettering import SMALL_FONT
 from dtree.plots.svg import draw, legend
 from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Node, Tree

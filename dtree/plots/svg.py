@@ -2,9 +2,10 @@
 
 from dtree.explain.histograms import histograms
 from dtree.plots.boxes import box, glyph, rect
-from dtree.plots.cards import LINE_HEIGHT, SMALL_FONT, text_width
+from dtree.plots.cards import LINE_HEIGHT
 from dtree.plots.colours import ALARM, INK, LEGEND_CHARS, PAPER, Colours, Key
 from dtree.plots.layout import MARGIN, STUB_HEIGHT, Layout, Stub
+from dtree.plots.lettering import SMALL_FONT, text_width
 from dtree.plots.overfit import WARNING
 from dtree.plots.palette import NEUTRAL
 from dtree.plots.text import escape_xml

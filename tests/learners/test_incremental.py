@@ -14,8 +14,8 @@ from dtree.explain.arriving import Arrivals
 from dtree.explain.node_search import NodeSearch
 from dtree.explain.working import working
 from dtree.export.saved import dumps
+from dtree.grow.chaid.significance import chi_square
 from dtree.learners.incremental import ID4Classifier, ID5RClassifier, ITIClassifier
-from dtree.learners.incremental.id4 import ChiSquare
 from dtree.learners.incremental.iti import description_lengths
 from dtree.table.examples import Examples
 from dtree.tree.reasons import Reason
@@ -115,7 +115,10 @@ def test_a_very_deep_tree_is_revised_and_pickled():
 def test_chi_square_is_scipys():
     table = np.array([[10.0, 3, 6], [2, 9, 5]])
     expected = chi2_contingency(table, correction=False)
-    assert ChiSquare.of(table) == pytest.approx((expected.statistic, 2, expected.pvalue))
+    test = chi_square(table.T)
+    assert (test.statistic, test.freedom, test.p) == pytest.approx(
+        (expected.statistic, 2, expected.pvalue)
+    )
 
 
 def test_id4_waits_for_significance_and_discards_when_beaten():

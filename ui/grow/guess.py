@@ -36,13 +36,13 @@ def is_awaited(view: Experiment, bench: Bench) -> bool:
 
 
 def ask(view: Experiment, bench: Bench) -> None:
-    key = "guess", view.node_key
+    key, names = ("guess", view.node_key), view.tree.schema.names
     st.selectbox(
         "Which feature splits these rows best?",
-        view.tree.schema.names,
+        names,
         index=None,
         placeholder="Pick your guess",
-        **state.bind("guess", None, lambda name: bench.drafts.update({key: name})),
+        **state.bind("guess", None, lambda name: bench.drafts.update({key: name}), among=names),
     )
     say("The gains and the boundary stay hidden until you pick.", "caption")
 

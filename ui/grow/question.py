@@ -1,6 +1,6 @@
 """Choosing a leaf's question, with its gain and its children in view before it is made."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from math import inf
 from typing import Any
 
@@ -37,8 +37,11 @@ class _Draft:
     def get(self, name: Hashable, default: Any) -> Any:
         return self._values.get((name, self._node), default)
 
-    def bind(self, key: str, name: Hashable, value: Any) -> dict[str, Any]:
-        return state.bind(key, value, lambda new: self._values.update({(name, self._node): new}))
+    def bind(
+        self, key: str, name: Hashable, value: Any, among: Container[Any] | None = None
+    ) -> dict[str, Any]:
+        slot = name, self._node
+        return state.bind(key, value, lambda new: self._values.update({slot: new}), among)
 
 
 def choose(view: Experiment, bench: Bench, found: NodeSearch) -> Proposal:
@@ -46,7 +49,8 @@ def choose(view: Experiment, bench: Bench, found: NodeSearch) -> Proposal:
     schema, draft = view.tree.schema, _Draft(view, bench)
     first = guess.made(view, bench) if guess.is_on() else None
     name = draft.get(("feature", first), first or explanation_at(view).candidates.index[0])
-    st.selectbox("Feature", schema.names, **draft.bind("hand_feature", ("feature", first), name))
+    bound = draft.bind("hand_feature", ("feature", first), name, among=schema.names)
+    st.selectbox("Feature", schema.names, **bound)
     feature = schema.names.index(name)
     if not schema.features[feature].is_nominal:
         return propose.by_threshold(

@@ -45,16 +45,11 @@ def picker(experiment: Experiment, widget: str, label: str, names: Sequence[str]
     wanted = picked(experiment)
     name = wanted if wanted is not None and wanted in names else names[0]
     chosen = explanation(experiment).chosen
-
-    def report(new: str) -> None:
-        if new in names:  # A browser that is a step behind sends the last table's choice.
-            pick(experiment, new)
-
     st.selectbox(
         label,
         names,
         format_func=lambda option: f"{option}  ★ chosen" if option == chosen else option,
         width=420,
-        **state.bind(widget, name, report),
+        **state.bind(widget, name, lambda new: pick(experiment, new), among=names),
     )
     return experiment.tree.schema.names.index(name)

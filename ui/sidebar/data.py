@@ -20,15 +20,14 @@ def source_controls(plan: Plan) -> None:
         titles = {upload.key: upload.title, **titles}
 
     def pick(key: str) -> None:
-        if key in titles:  # A browser that lags may still name the upload before this one.
-            state.forget_refusal()
-            state.change(dataset=key)
+        state.forget_refusal()
+        state.change(dataset=key)
 
     st.selectbox(
         "Dataset",
         list(titles),
         format_func=titles.__getitem__,
-        **state.bind("dataset", plan.source.key, pick),
+        **state.bind("dataset", plan.source.key, pick, among=titles),
     )
     # No list of extensions: the reader tells the format from the content.
     st.file_uploader(
@@ -62,7 +61,8 @@ def _take_file() -> None:
 
 def column_controls(plan: Plan) -> None:
     columns = list(plan.source.frame.columns)
-    st.selectbox("Target (the column to predict)", columns, **state.bind("target", plan.target))
+    bound = state.bind("target", plan.target, among=columns)
+    st.selectbox("Target (the column to predict)", columns, **bound)
     others = [name for name in columns if name != plan.target]
     # The label stays the same, as a new one would close the section while it is in use.
     section = st.expander("Features and task", key="columns_open", on_change="rerun")

@@ -1,7 +1,7 @@
 """Pearson's chi-square test and Kass's Bonferroni multipliers. Every p is held as ln p."""
 
 from functools import lru_cache
-from math import comb, factorial
+from math import comb, exp, factorial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +19,10 @@ class ChiSquare(NamedTuple):
     statistic: float
     freedom: int
     log_p: float
+
+    @property
+    def p(self) -> float:
+        return exp(self.log_p)
 
 
 def expected_counts(table: Floats) -> Floats:

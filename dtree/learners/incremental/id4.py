@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
-from scipy.special import chdtrc
 
 from dtree.arrays import Floats
+from dtree.grow.chaid.significance import chi_square
 from dtree.grow.grower import Progress
 from dtree.grow.level import Level
 from dtree.grow.limits import Limits
@@ -30,21 +30,6 @@ from dtree.tree.tree import Tree
 
 Births = dict[tuple[int, ...], int]  # by a node's path: the first row that it could count
 _ROWS_PER_REPORT = 500
-
-
-class ChiSquare(NamedTuple):
-    statistic: float
-    freedom: int
-    p: float
-
-    @classmethod
-    def of(cls, table: Floats) -> "ChiSquare":
-        """Pearson's test of (classes, values) counts, leaving out classes that are absent."""
-        table = table[table.any(axis=1)]
-        expected = table.sum(axis=1)[:, None] * table.sum(axis=0) / table.sum()
-        statistic = float((np.square(table - expected) / expected).sum())
-        freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
-        return cls(statistic, freedom, float(chdtrc(freedom, statistic)) if freedom else 1.0)
 
 
 class ID4Tree(LiveTree):
@@ -80,7 +65,7 @@ class ID4Tree(LiveTree):
             return node.children.setdefault(value, LiveNode(born=arrived))
         node.test, node.children = None, {}
         values, table = counts.of(best.test.feature)
-        if ChiSquare.of(table[1:]).p < self.significance:
+        if chi_square(table[1:].T).p < self.significance:
             node.test = best.test
             node.children = {value: LiveNode(born=arrived + 1) for value in values.tolist()}
         return None

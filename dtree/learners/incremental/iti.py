@@ -13,7 +13,7 @@ from dtree.learners.incremental.choice import Best, best_binary
 from dtree.learners.incremental.counts import Counts
 from dtree.learners.incremental.live import LiveTree
 from dtree.learners.incremental.restructuring import RestructuringTree
-from dtree.learners.knobs import Knob
+from dtree.learners.knobs import ON_OFF, Knob
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.prune.base import Decision
 from dtree.table.examples import Examples
@@ -62,7 +62,7 @@ class ITIClassifier(IncrementalClassifier):
             "MDL pruning",
             "Hide branches that take more bits to describe than the errors they save. "
             "They are kept, and come back if later rows justify them.",
-            {True: "On", False: "Off"},
+            ON_OFF,
             only_cuts=True,
         ),
     )
