@@ -7,6 +7,7 @@ from dtree.learners import ALGORITHMS, C45Classifier, CARTClassifier, algorithms
 from dtree.learners.forest import RandomForestClassifier
 from dtree.table.datasets import DATASETS, load_dataset
 from dtree.table.examples import Examples
+from ui.choices import EXPLORE_TAB
 
 
 def held_out(name, task, test_share, columns=None):
@@ -68,6 +69,23 @@ def test_moving_max_depth_equals_refitting(visitor, algorithm, fresh_metrics):
         visitor.set(knob_max_depth=depth or "none")
         model = ALGORITHMS[algorithm].estimator("classification")(max_depth=depth)
         assert visitor.metrics.items() >= fresh_metrics(model, "moons").items()
+
+
+@pytest.mark.parametrize("tab", EXPLORE_TAB.options)
+@pytest.mark.parametrize("node", ["", "&node=1.0"])
+def test_moving_max_depth_leaves_the_page_as_a_full_run_would(visit, tab, node):
+    """A move redraws only part of the page, unless the rest would change too."""
+
+    def contents():
+        kinds = "html", "plotly_chart", "metric", "code", "latex", "dataframe"
+        return sorted(str(element.proto) for kind in kinds for element in visitor.app.get(kind))
+
+    visitor = visit(query=f"tab={tab}{node}")
+    for depth in (1, 4, 2):
+        visitor.set(knob_max_depth=depth)
+        after_the_move = contents()
+        visitor.run()
+        assert after_the_move == contents()
 
 
 def test_an_algorithm_brings_its_defaults_and_keeps_max_depth(visitor, fresh_metrics):
@@ -200,12 +218,21 @@ def test_a_rule_list_is_said_to_be_ordered(visit):
     assert "One rule per leaf" not in text
 
 
-def test_a_choice_left_over_from_the_last_table_is_ignored(visitor):
+@pytest.mark.parametrize(
+    ("page", "query", "key"),
+    [
+        ("explore", "data=loan", "working_feature"),
+        ("explore", "data=loan", "axis_across"),
+        ("explore", "data=loan", "target"),
+        ("grow", "data=loan&mode=hand", "hand_feature"),
+        ("tune", "data=wine&tune=depths", "tune_axis_0"),
+    ],
+)
+def test_a_choice_left_over_from_the_last_table_is_ignored(visit, page, query, key):
     """After a change of table, a browser may send a list's old label once more."""
-    visitor.set(dataset="loan")
-    for key in ("working_feature", "axis_across"):
-        states, stale = visitor.app._tree.get_widget_states(), visitor.widget(key).id
-        next(one for one in states.widgets if one.id == stale).string_value = "petal length (cm)"
-        visitor.app._run(states)
-        assert not visitor.app.exception
-        assert "petal" not in visitor.text + visitor.query
+    visitor = visit(query=query, page=page)
+    states, stale = visitor.app._tree.get_widget_states(), visitor.widget(key).id
+    next(one for one in states.widgets if one.id == stale).string_value = "petal length (cm)"
+    visitor.app._run(states)
+    assert not visitor.app.exception
+    assert "petal" not in visitor.run().text + visitor.query + repr(visitor.settings)

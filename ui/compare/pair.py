@@ -21,7 +21,7 @@ from ui.chart import chart
 from ui.compare.contenders import PAIR, SIDES, Entrant
 from ui.errors import plain_errors
 from ui.experiment import Experiment
-from ui.panels.axes import axis_names, chart_axes
+from ui.panels.axes import chart_axes
 from ui.panels.boundary import axis_pickers
 from ui.progress import progress_bar
 from ui.text import say
@@ -111,7 +111,7 @@ def _boundaries(experiment: Experiment, one: Side, other: Side, found: Disagreem
         rows = "training row" if part == "train" else "test row"
         say(_gap_in_words(gap, rows, one.entrant.name, other.entrant.name))
     if len(experiment.plan.features) > 1:
-        axis_pickers(experiment, axis_names(experiment))
+        axis_pickers(experiment)
     axes = chart_axes(experiment)
     nodes = found.nodes if found else (one.fitted.tree[0], other.fitted.tree[0])
     through = _at(one.fitted, nodes[0].path)  # so that the slice shows where they part

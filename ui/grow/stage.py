@@ -11,7 +11,7 @@ from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.grow.bench import Bench, explanation_at
-from ui.panels.boundary import boundary
+from ui.panels.boundary import boundary_chart, boundary_controls
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
@@ -58,7 +58,8 @@ def pictures(view: Experiment, bench: Bench, guessing: bool, marks: dict[Path, s
         )
     with plain_errors():
         if not guessing:
-            boundary(view, height=270)
+            boundary_controls(view)
+            boundary_chart(view, height=270)
             return
         rows, count = view.rows_at_node("train", _ROWS_SHOWN)
         say("The rows to guess from", "heading")

@@ -9,8 +9,8 @@ from ui.panels.axes import NO_FEATURE, bind_axes_only, bind_axis, chart_axes
 from ui.text import say
 
 
-def boundary(experiment: Experiment, height: int) -> None:
-    plan, keys, axes = experiment.plan, experiment.keys, chart_axes(experiment)
+def boundary_controls(experiment: Experiment) -> None:
+    plan, axes = experiment.plan, chart_axes(experiment)
     plane = experiment.plane(axes)
     title = "Decision boundary" if plan.task == "classification" else "Predictions"
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -24,6 +24,11 @@ def boundary(experiment: Experiment, height: int) -> None:
             )
     if len(plan.features) > 1:
         axis_pickers(experiment)
+
+
+def boundary_chart(experiment: Experiment, height: int) -> None:
+    keys, axes = experiment.keys, chart_axes(experiment)
+    plane = experiment.plane(axes)
     one, model = experiment.member, experiment.forest or experiment.model
     node = one.node.id
     key = one.keys.model if node else keys.model, axes, node

@@ -1,0 +1,91 @@
+"""The part of a run that depends on max depth: its slider, the address and the fit."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dtree.errors import DataError
+from dtree.learners.forest import Forest
+from ui import state
+from ui.errors import plain_errors
+from ui.experiment import Experiment, UnfitTestFileError
+from ui.links import session
+from ui.links.writing import write
+from ui.panels.no_tree import no_tree
+from ui.panels.summary import noise_note
+from ui.plan import Plan
+from ui.progress import progress_bar, spinner
+from ui.sidebar.learner import depth_controls
+from ui.text import say
+
+Render = Callable[[Experiment], None]
+WithoutTree = Callable[[Plan, str], None]
+
+
+@dataclass(frozen=True)
+class Stage:
+    page: str
+    depth_slot: DeltaGenerator
+    top_bar: DeltaGenerator
+
+    def fit(self, without_tree: WithoutTree = no_tree) -> Experiment | None:
+        """None if the settings give no tree. A run calls either this or `follow_depth`, once."""
+        plan = Plan.of(state.settings(), state.source())
+        with self.depth_slot:
+            depth_controls(plan)
+        with self.top_bar:
+            session.show_in_address_bar(write(session.current(plan, self.page)), self.page)
+        with st.empty():  # It keeps its place when absent, so that the page below is not rebuilt.
+            session.fault_note()
+        slot = st.empty()
+        many = isinstance(plan.learner, Forest)
+        bar = progress_bar(slot, "Trees grown: {}" if many else "Growing the tree: depth {}")
+        try:
+            with bar as progress, spinner(plan.source, "Fitting"):
+                experiment = Experiment.run(plan, progress)
+        except UnfitTestFileError as error:
+            state.set_test_file(None, str(error))
+            st.rerun()
+        except DataError as error:
+            without_tree(plan, str(error))
+            return None
+        if (note := state.test_note()) or plan.settings.label_noise:
+            with slot.container():
+                noise_note(experiment)
+                if note:
+                    say(note, "problem")
+        return experiment
+
+    def follow_depth(
+        self, draw: Render, rest_depends_on: Callable[[Experiment], Hashable]
+    ) -> Experiment | None:
+        """Fit and `draw`, and do only that again when max depth moves.
+
+        A rerun's cost goes by its number of elements, which counts when a whole class is at it.
+        The whole page is run again whenever `rest_depends_on` gives something new.
+        """
+        choices, rests = _all_but_depth(), []
+
+        @st.fragment
+        def follower() -> Experiment | None:
+            if _all_but_depth() != choices:
+                st.rerun()
+            experiment = rest = None
+            with plain_errors():
+                if experiment := self.fit():
+                    draw(experiment)
+                    rest = rest_depends_on(experiment)
+            if not rests:
+                rests.append(rest)
+            elif rest != rests[0]:
+                st.rerun()
+            return experiment
+
+        return follower()
+
+
+def _all_but_depth() -> tuple[object, ...]:
+    settings = replace(state.settings(), max_depth=None)
+    return settings, state.source(), state.upload(), state.refusal()
