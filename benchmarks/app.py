@@ -7,7 +7,7 @@ from statistics import median
 import pandas as pd
 
 from benchmarks.engine import workload
-from benchmarks.server import Server, serve, visit
+from benchmarks.server import Client, Server, serve, visit
 from benchmarks.timing import Row
 
 DEPTHS = [depth for depth in range(1, 21) if depth != 3]  # the app opens at 3
@@ -23,15 +23,17 @@ def run() -> Iterator[Row]:
         yield from asyncio.run(_drag(server))
 
 
+async def _move(client: Client, depth: int) -> float:
+    await asyncio.sleep(0.2)  # or one client would wait for the server to tidy up after the other
+    return await client.slide("knob_max_depth", str(depth))
+
+
 async def _drag(server: Server) -> list[Row]:
     rows = []
     async with visit(server) as large, visit(server) as iris:
         await large.upload(table_csv(100_000))
         for when in ("to a new depth", "back to a depth"):
-            times = [
-                [await client.slide("knob_max_depth", str(depth)) for client in (large, iris)]
-                for depth in DEPTHS
-            ]
+            times = [[await _move(client, depth) for client in (large, iris)] for depth in DEPTHS]
             ours, theirs = map(median, zip(*times, strict=True))
             rows.append(Row(f"Max depth {when}, 100,000 rows", "Iris", ours, theirs, at_most=2))
         if errors := large.errors + iris.errors:

@@ -20,13 +20,15 @@ ROWS_IN_5_MB = 33_000
 GIGABYTE = 1000  # in megabytes
 
 
-def run() -> Iterator[Row]:
+def run() -> Iterator[Row | str]:
     with serve(BARE_PAGE) as server:
         _, _, bare_cpu = asyncio.run(_lesson(server))
     with serve() as server:
         alone, together, cpu = asyncio.run(_lesson(server))
         yield Row("Server CPU per rerun, 30 clients", "a bare page", cpu, bare_cpu, at_most=1)
         yield Row("Their 95th percentile", "one client's median", together, alone, at_most=5)
+        whole = asyncio.run(_whole_page_cpu(server))
+        yield f"       Changing the criterion, which redraws everything: {whole / bare_cpu:.2f}x."
         times = asyncio.run(_beside_a_large_fit(server))
         yield Row("Iris while another fits 1,000,000 rows", "its usual median", *times, at_most=5)
 
@@ -67,6 +69,16 @@ async def _lesson(server: Server) -> tuple[float, float, float]:
         times = [time for own in await asyncio.gather(*each) for time in own]
         cpu = (sum(process.cpu_times()[:2]) - before) / len(times)
     return alone, quantiles(times, n=20)[-1], cpu
+
+
+async def _whole_page_cpu(server: Server) -> float:
+    process, labels = psutil.Process(server.pid), ["Information gain", "Gini gain"] * 50
+    async with _clients(server, 1) as (client,):
+        before = sum(process.cpu_times()[:2])
+        for label in labels:
+            await asyncio.sleep(PAUSE / CLASS_SIZE)
+            await client.choose("knob_criterion", label)
+    return float(sum(process.cpu_times()[:2]) - before) / len(labels)
 
 
 async def _beside_a_large_fit(server: Server) -> tuple[float, float]:

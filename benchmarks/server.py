@@ -74,6 +74,10 @@ class Client:
         self._states[key] = state
         return await self.rerun(self._fragments[key])
 
+    async def choose(self, key: str, label: str) -> float:
+        self._states[key] = WidgetState(id=self._ids[key], string_value=label)
+        return await self.rerun(self._fragments[key])
+
     async def upload(self, data: bytes) -> float:
         request = BackMsg()
         request.file_urls_request.session_id = self._session
