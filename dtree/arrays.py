@@ -34,8 +34,10 @@ def run_ranges(firsts: Ints | int, sizes: Ints) -> Ints:
 def first_true(flags: Bools, starts: Ints) -> Ints:
     """Position of the first true flag in each run of the last axis; 0 where there is none."""
     length = flags.shape[-1]
-    countdown = flags * np.arange(length, 0, -1)
-    return np.asarray((length - np.maximum.reduceat(countdown, starts, axis=-1)) % length)
+    trues = np.append(flags.ravel().nonzero()[0], flags.size)
+    lane_starts = np.arange(0, flags.size, length).reshape(*flags.shape[:-1], 1)
+    first = trues.take(trues.searchsorted(lane_starts + starts)) - lane_starts
+    return np.asarray(first * (first < np.append(starts[1:], length)))
 
 
 def first_greatest(shares: Floats) -> Ints:

@@ -31,7 +31,8 @@ def variance_scan(groups: Groups, deviations: Sequence[Floats]) -> Scan:
         shared_factor = impurity * total * total / (left * np.maximum(total - left, 1))
     else:
         total = groups.spread(groups.running_weight.totals)
-        numerator = impurity * total * total
+        numerator = impurity * np.square(total.astype(np.float64))
+        total += 2  # each side gets one unit more, so that none is 0
 
     def squared_sums(integers: Ints, order: Ints) -> Floats:
         sums = integers.take(order, mode="wrap")
@@ -46,7 +47,10 @@ def variance_scan(groups: Groups, deviations: Sequence[Floats]) -> Scan:
             result *= shared_factor
         else:
             left = groups.running_weight.in_units(order)
-            result *= numerator / ((left + 1.0) * (total - left + 1.0))  # + 1 unit: never 0
+            left += 1
+            sides = left.astype(np.float64)
+            sides *= np.subtract(total, left, out=left).astype(np.float64)
+            result *= np.divide(numerator, sides, out=sides)
         if allowed is not groups.inner:  # after a node's last entry the sum is 0 anyway
             result *= allowed
         return result

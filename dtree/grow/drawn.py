@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from dtree.arrays import Floats, Ints
-from dtree.grow.columns import Ranks, SortedColumns
+from dtree.arrays import Array, Floats, Ints
+from dtree.grow.columns import SortedColumns
 from dtree.grow.level import Level
 from dtree.grow.search import Search
 from dtree.grow.thresholds import Thresholds
@@ -28,14 +28,15 @@ class _Unsorted(SortedColumns):
         return self
 
 
-def table_ranks(data: Examples) -> Ranks | None:
+def table_ranks(data: Examples) -> Array | None:
     """(features, rows): each value's place among its column's, if the table suits this search."""
     if data.schema.nominal or len(data) >= _MOST_ROWS or np.isnan(data.X).any():
         return None
-    return np.array([np.unique(x, return_inverse=True)[1] for x in data.X.T], dtype=np.int32)
+    smallest = np.min_scalar_type(len(data))  # so that more of them stay in the cache
+    return np.array([np.unique(x, return_inverse=True)[1] for x in data.X.T], dtype=smallest)
 
 
-def quickened(search: Search, ranks: Ranks | None) -> Search:
+def quickened(search: Search, ranks: Array | None) -> Search:
     """A DrawnSearch in place of this one, where it gives the same tree sooner."""
     rules = search.rules
     if ranks is None or type(search) is not Search or rules.random_cuts or rules.criterion.rescores:
@@ -48,7 +49,7 @@ def quickened(search: Search, ranks: Ranks | None) -> Search:
 class DrawnSearch(Search):
     """For growing only: it never scores the features that a node did not draw."""
 
-    def __init__(self, full: Search, ranks: Ranks) -> None:
+    def __init__(self, full: Search, ranks: Array) -> None:
         super().__init__(full.rules)
         self._full, self._ranks = full, ranks
         self._has_ties = bool((ranks.max(axis=1) < ranks.shape[1] - 1).any())
@@ -91,7 +92,9 @@ class DrawnSearch(Search):
         """The level with a lane for each row of `features`, which is (lanes, nodes)."""
         (rows, nodes, _), n_rows = level.entries, self._ranks.shape[1]
         bits, lanes = n_rows.bit_length(), np.arange(len(features))
-        keys = self._ranks.take(level.spread(features * n_rows) + rows).astype(np.int64)
+        cells = level.spread(features * n_rows)
+        cells += rows
+        keys = self._ranks.take(cells, mode="wrap").astype(np.int64)
         keys <<= bits
         keys += (nodes << 2 * bits) + np.arange(len(rows))
         keys.sort(axis=1)

@@ -2,7 +2,13 @@
 
 from math import floor, inf
 
+import numpy as np
+
+from dtree.arrays import Bools, Floats
 from dtree.table.schema import SECONDS_PER_DAY
+
+_FEW = 16  # thresholds, for which NumPy's calls cost more than they save
+_POWERS = np.array([float(10**k) for k in range(23)])  # all that a float holds exactly
 
 
 def threshold_between(low: float, high: float, is_date: bool = False, share: float = 0.5) -> float:
@@ -23,3 +29,21 @@ def threshold_between(low: float, high: float, is_date: bool = False, share: flo
         if abs(rounded - point) <= slack and low <= rounded < high:
             return rounded
     return low
+
+
+def thresholds_between(low: Floats, high: Floats, is_date: Bools) -> list[float]:
+    """`threshold_between` for many pairs. Those that 6 digits plainly suit are done at once."""
+    if len(low) <= _FEW:
+        return list(map(threshold_between, low.tolist(), high.tolist(), is_date.tolist()))
+    with np.errstate(all="ignore"):  # zeros and blanks fail the checks
+        point = low * 0.5 + high * 0.5
+        scale = _POWERS.take((5 - np.floor(np.log10(np.abs(point)))).astype(np.int64), mode="clip")
+        scaled = point * scale
+        digits = np.rint(scaled)
+        rounded = digits / scale
+        is_sure = (np.abs(np.abs(scaled) - 550_000) < 449_999) & (np.abs(scaled - digits) < 0.499)
+        is_close = np.abs(rounded - point) <= high * 0.01 - low * 0.01
+        rest = (is_date | ~(is_sure & is_close & (low <= rounded) & (rounded < high))).nonzero()[0]
+    one_by_one = (values[rest].tolist() for values in (low, high, is_date))
+    rounded[rest] = list(map(threshold_between, *one_by_one))
+    return list(rounded.tolist())

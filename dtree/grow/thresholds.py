@@ -9,12 +9,13 @@ from dtree.arrays import TIE, Array, Bools, Floats, Ints, first_true
 from dtree.criteria.base import Branches, SummedCriterion
 from dtree.grow.columns import BLANK_FIRST, BLANK_LAST, Ranks, blocks
 from dtree.grow.level import Level
-from dtree.grow.midpoint import threshold_between
+from dtree.grow.midpoint import thresholds_between
 from dtree.grow.rules import Rules
 from dtree.tree.questions import BLEND, HEAVIEST
 from dtree.tree.splits import Splits, cells
 
 _SMALL_LEVEL = 10_000  # entries times lanes
+_FEW_LANES = 6  # up to here, locating every lane's best beats scanning the winners again
 
 
 class Block(NamedTuple):
@@ -39,7 +40,8 @@ class Thresholds:
         self._nodes = np.arange(len(level.sizes))
         self._scan = rules.criterion.scan(level)
         self._lane_gains = np.empty((len(columns.order), len(self._nodes)))
-        keep_positions = rules.criterion.rescores or columns.order.size < _SMALL_LEVEL
+        is_small = columns.order.size < _SMALL_LEVEL or len(columns.order) <= _FEW_LANES
+        keep_positions = rules.criterion.rescores or is_small
         self._positions = np.empty(self._lane_gains.shape, np.int64) if keep_positions else None
         for lanes in blocks(*columns.order.shape):
             gains, positions = self._search(self._block(lanes), locate=keep_positions)
@@ -210,9 +212,8 @@ class Thresholds:
         return np.where(use_twin, twins, slots), np.where(use_twin, twin_positions, positions)
 
     def _thresholds(self, features: Ints, low: Floats, high: Floats) -> list[float]:
-        described = self.level.data.schema.features
-        is_date = [described[feature].kind == "date" for feature in features.tolist()]
-        return list(map(threshold_between, low.tolist(), high.tolist(), is_date))
+        is_date = np.array([feature.kind == "date" for feature in self.level.data.schema.features])
+        return thresholds_between(low, high, is_date[features])
 
     def _blank_branches(self, nodes: Ints, lanes: Ints) -> Ints | int:
         level = self.level

@@ -10,7 +10,6 @@ from joblib import Parallel, cpu_count, delayed
 
 from dtree.arrays import Array, Floats, Ints, divide
 from dtree.errors import DataError
-from dtree.grow.columns import Ranks
 from dtree.grow.drawn import quickened, table_ranks
 from dtree.grow.grower import Progress, grow
 from dtree.grow.limits import Limits
@@ -235,10 +234,12 @@ class Forest(TreeEstimator):
 
 
 def _grow_member(
-    member: TreeEstimator, rows: Examples, max_depth: int | None, ranks: Ranks | None
+    member: TreeEstimator, rows: Examples, max_depth: int | None, ranks: Array | None
 ) -> Grown:
     """Without the table, which another process would otherwise send back with every tree."""
-    seed = member._seed()
+    # Large arrays reach another process as np.memmap, whose every result runs Python code.
+    rows = replace(rows, X=np.asarray(rows.X))
+    seed, ranks = member._seed(), None if ranks is None else np.asarray(ranks)
     growing, validation = member.divide_rows(rows, seed)
     search = member.search(growing, seed)
     if (

@@ -10,7 +10,7 @@ from tables import rules_of
 import dtree
 from dtree.evaluate.holdout import train_test
 from dtree.evaluate.metrics import assess
-from dtree.grow.midpoint import threshold_between
+from dtree.grow.midpoint import threshold_between, thresholds_between
 from dtree.table.examples import Examples
 
 exact_learners = pytest.mark.parametrize("learner", [dtree.CARTClassifier, dtree.ID3Classifier])
@@ -204,3 +204,15 @@ def test_id3_does_not_chase_slivers_of_rows():
     rng = np.random.default_rng(0)
     X = np.where(rng.random((300, 8)) < 0.5, np.nan, rng.random((300, 8)))
     assert dtree.ID3Classifier().fit(X, rng.integers(2, size=300)).get_n_leaves() < 3000
+
+
+def test_many_thresholds_at_once_equal_each_alone():
+    rng = np.random.default_rng(0)
+    sizes = 10.0 ** rng.integers(-25, 25, 30_000)
+    low = np.array([round(x, rng.integers(9)) for x in rng.normal(size=len(sizes))]) * sizes
+    high = low + sizes * 10.0 ** rng.integers(-9, 2, len(sizes)) * rng.integers(1, 4, len(sizes))
+    low = np.append(low, [-1, 0.5, 999_999, 1, 5e-324, -1.7e308])
+    high = np.append(high, [1, 1.5, 1_000_001, np.nan, 1e-323, 1.7e308])
+    is_date = rng.random(len(low)) < 0.1
+    each = list(map(threshold_between, low.tolist(), high.tolist(), is_date.tolist()))
+    assert thresholds_between(low, high, is_date) == each
