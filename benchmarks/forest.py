@@ -38,5 +38,5 @@ def run() -> Iterator[Row]:
         for jobs in (1, 2):
             models = (kind(n_estimators=TREES, n_jobs=jobs, random_state=0) for kind in KINDS[task])
             our_fit, their_fit = (partial(model.fit, *table) for model in models)
-            times = race(our_fit, their_fit, rounds=2)
+            times = race(our_fit, their_fit)
             yield Row(f"Forest fit, {task}, n_jobs={jobs}", PEER, *times, faster=1)

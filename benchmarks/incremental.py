@@ -1,4 +1,4 @@
-"""A new row through `partial_fit`, against the fastest refit, in CPU time."""
+"""A new row through `partial_fit`, against two kinds of refit, in CPU time."""
 
 from collections.abc import Callable, Container, Iterator
 from functools import partial
@@ -43,10 +43,12 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return process_time() - start
 
 
-def compare(model: IncrementalClassifier, table: str, X: pd.DataFrame, y: pd.Series) -> Row:
+def compare(
+    model: IncrementalClassifier, table: str, X: pd.DataFrame, y: pd.Series
+) -> Iterator[Row]:
     """The mean, not the median: the rare large restructurings are part of the price."""
     old_X, old_y, peer = X[:N_ROWS], y[:N_ROWS], model.batch_peer()
-    model.fit(old_X, old_y)
+    own_fit = min(cpu_seconds(partial(model.fit, old_X, old_y)) for _ in range(3))
     arrivals = [(X[i : i + 1], y[i : i + 1]) for i in range(N_ROWS, len(X))]
     ours = sum(cpu_seconds(partial(model.partial_fit, *row)) for row in arrivals) / N_NEW
 
@@ -56,14 +58,15 @@ def compare(model: IncrementalClassifier, table: str, X: pd.DataFrame, y: pd.Ser
     name, peer_name = (type(m).__name__.removesuffix("Classifier") for m in (model, peer))
     theirs = min(cpu_seconds(refit) for _ in range(5))
     work = f"{name}: a row after {N_ROWS:,} x 10 {table}"
-    return Row(work, f"batch {peer_name}", ours, theirs, at_most=0.2)
+    yield Row(work, "its own fit", ours, own_fit, at_most=0.2)
+    yield Row(work, f"batch {peer_name}", ours, theirs, at_most=0.2)
 
 
 def run() -> Iterator[Row]:
     for model in (ID4Classifier(), ID5RClassifier(), ITIClassifier()):
-        yield compare(model, "nominal", *noisy_table())
-    yield compare(ITIClassifier(), "mixed", *noisy_table(range(1, 10, 2)))
-    yield compare(ITIClassifier(), "continuous", *noisy_table(range(10), decimals=6))
+        yield from compare(model, "nominal", *noisy_table())
+    yield from compare(ITIClassifier(), "mixed", *noisy_table(range(1, 10, 2)))
+    yield from compare(ITIClassifier(), "continuous", *noisy_table(range(10), decimals=6))
 
 
 if __name__ == "__main__":

@@ -226,7 +226,9 @@ class Forest(TreeEstimator):
 
         jobs = min(self.n_jobs or 1, cpu_count())
         ranks = table_ranks(data) if self.max_features else None
-        grown = Parallel(jobs, return_as="generator")(
+        # A batch of trees shares one copy of the table. Only a large one is worth a mapped file.
+        batch = max(self.n_estimators // (5 * jobs), 1)
+        grown = Parallel(jobs, return_as="generator", batch_size=batch, max_nbytes="50M")(
             delayed(_grow_member)(*member_and_rows(index), max_depth, ranks)
             for index in range(self.n_estimators)
         )
