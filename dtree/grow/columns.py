@@ -1,7 +1,7 @@
 """Numeric columns, sorted once and then kept in order as their entries move down the tree."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -85,7 +85,7 @@ class SortedColumns:
             if self.rank is not None and rank is not None and self.has_ties[block].any():
                 ranks = [self.rank[block].take(positions, mode="wrap") for _, positions in parts]
                 np.concatenate(ranks, axis=1, out=rank[block])
-        return replace(self, order=order, rank=rank)
+        return type(self)(self.features, self.twin, self.has_ties, self.has_blanks, order, rank)
 
 
 # A stretch of some new lanes: its entries, and their flat positions in the old lanes.

@@ -34,9 +34,13 @@ class Limits:
         if self.purity < 1:
             majority = stats.value.max(axis=1)
             reason[majority >= (self.purity - TIE) * stats.weight] = Reason.PURE_ENOUGH
-        reason[stats.impurity <= 0] = Reason.PURE
-        reason[stats.n_rows == 0] = Reason.EMPTY
+        reason[stats.impurity <= 0] = Reason.PURE.value
+        reason[stats.n_rows == 0] = Reason.EMPTY.value
         return reason
+
+    @property
+    def judges_splits(self) -> bool:
+        return bool(self.min_impurity_decrease or self.min_gain)
 
     def after_search(self, splits: Splits, stats: Stats, total_weight: float) -> Ints:
         """The Reason each split that was found is turned down, or 0."""

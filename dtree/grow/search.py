@@ -83,9 +83,9 @@ class Search:
             tolerance = TIE * np.abs(np.where(possible, score, 0)).max(axis=0)
         eligible = self._eligible(level, gain, self._drawn(level, possible))
         chosen, reason = self._pick(level, np.where(eligible, score, -np.inf), tolerance)
-        reason[~possible.any(axis=0)] = Reason.NO_SPLIT
+        reason[~possible.any(axis=0)] = Reason.NO_SPLIT.value
         reason = self._veto(level, reason)
-        chosen[reason != Reason.BEST_SPLIT] = -1
+        chosen[reason != Reason.BEST_SPLIT.value] = -1
         return Candidates(finders, gain, score, eligible, tolerance, chosen, reason)
 
     def _finders(self, level: Level) -> list[Finder]:

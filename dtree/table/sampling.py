@@ -14,10 +14,10 @@ Hashes = NDArray[np.uint64]
 
 def mix(keys: Hashes) -> Hashes:
     """Scramble 64-bit keys, with the constants of SplitMix64."""
-    keys = keys + np.uint64(0x9E3779B97F4A7C15)
-    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return keys ^ (keys >> np.uint64(31))
+    keys = keys + 0x9E3779B97F4A7C15
+    keys = (keys ^ (keys >> 30)) * 0xBF58476D1CE4E5B9
+    keys = (keys ^ (keys >> 27)) * 0x94D049BB133111EB
+    return keys ^ (keys >> 31)
 
 
 def hold_out(data: Examples, share: float, seed: int) -> Bools:
