@@ -33,7 +33,7 @@ class C45Rules(Explainer):
             f"Rule {rule.number} is a leaf of the unpruned C4.5 tree, with {len(rule.clauses)} of "
             f"its {counted(len(rule.source), 'condition')} kept and a pessimistic rate of "
             f"{rate:.1%}. Classes are ordered by fewest false positives, and a class's rules by "
-            "that rate. Gain plays no part."
+            "that rate. The gain shown plays no part in that."
         )
 
     def why_stop(self, reason: Reason) -> Stop | None:
