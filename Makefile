@@ -24,7 +24,7 @@ bench: .venv/installed-bench
 .venv/installed-dev: requirements-dev.txt requirements.txt
 .venv/installed-bench: benchmarks/requirements.txt requirements-dev.txt requirements.txt
 .venv/installed-run .venv/installed-dev .venv/installed-bench: | $(BIN)/pip
-	$(BIN)/python -m pip install -r $(firstword $^)
+	$(BIN)/python -m pip install --no-compile -r $(firstword $^)
 	touch $@
 
 $(BIN)/pip:

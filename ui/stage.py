@@ -66,7 +66,8 @@ class Stage:
         A rerun's cost goes by its number of elements, which counts when a whole class is at it.
         The whole page is run again whenever `rest_depends_on` gives something new.
         """
-        choices, rests = _all_but_depth(), []
+        choices = _all_but_depth()
+        rests: list[Hashable] = []  # what the whole run saw, which a partial one compares with
 
         @st.fragment
         def follower() -> Experiment | None:

@@ -17,7 +17,7 @@ def mix(keys: Hashes) -> Hashes:
     keys = keys + 0x9E3779B97F4A7C15
     keys = (keys ^ (keys >> 30)) * 0xBF58476D1CE4E5B9
     keys = (keys ^ (keys >> 27)) * 0x94D049BB133111EB
-    return keys ^ (keys >> 31)
+    return keys ^ (keys >> np.uint64(31))
 
 
 def hold_out(data: Examples, share: float, seed: int) -> Bools:
