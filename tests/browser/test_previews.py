@@ -3,11 +3,16 @@
 from playwright.sync_api import expect
 
 
+def wait_for_previews(page):
+    page.wait_for_function("!!window.stopDtreePreviews")
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.locator(".node").first).to_be_visible()
+
+
 def test_the_tree_grows_under_the_hand_and_the_rest_follows_on_release(page):
     nodes, leaves = page.locator(".node"), page.get_by_test_id("stMetric").filter(has_text="Leaves")
     expect(nodes).to_have_count(9)
-    expect(page.locator(".st-key-tree_previews")).to_be_attached()
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    wait_for_previews(page)
     handle = page.locator(".st-key-knob_max_depth").get_by_role("slider").bounding_box()
     x, y = handle["x"], handle["y"] + handle["height"] / 2
     page.mouse.move(x, y)
@@ -16,6 +21,8 @@ def test_the_tree_grows_under_the_hand_and_the_rest_follows_on_release(page):
     expect(nodes).to_have_count(3)
     expect(page.locator(".viewer.preview")).to_be_visible()
     expect(leaves).to_contain_text("5")
+    page.locator(".viewer").evaluate("root => root.viewer.serve(root.viewer.component)")  # a rerun
+    expect(nodes).to_have_count(3)
     page.mouse.up()
     expect(leaves).to_contain_text("2")
     expect(page.locator(".viewer.preview")).to_have_count(0)
@@ -24,8 +31,7 @@ def test_the_tree_grows_under_the_hand_and_the_rest_follows_on_release(page):
 
 def test_past_the_last_preview_the_tree_does_not_shrink_and_release_ends_the_preview(tab):
     tab.goto("/?data=moons")
-    expect(tab.locator(".st-key-tree_previews")).to_be_attached()
-    expect(tab.locator(".js-plotly-plot")).to_have_count(3)
+    wait_for_previews(tab)
     slider = tab.locator(".st-key-knob_max_depth")
     handle = slider.get_by_role("slider").bounding_box()
     x, y = handle["x"], handle["y"] + handle["height"] / 2

@@ -9,7 +9,8 @@ export default function ({ data }) {
     const drawing = drawings[positions[label()?.textContent]];
     // Past the last preview, that one stays until release, or the tree would seem to shrink.
     if (!drawing && held) return;
-    document.dispatchEvent(new CustomEvent("dtree-preview", { detail: { family, drawing } }));
+    const detail = { family, drawing, held };
+    document.dispatchEvent(new CustomEvent("dtree-preview", { detail }));
   };
   const watch = new MutationObserver((changes) => {
     if (changes.some((change) => label()?.contains(change.target))) show(isHeld());

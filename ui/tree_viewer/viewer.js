@@ -46,11 +46,20 @@ class Viewer {
   }
 
   // Only for the family of trees on show: previews of the last table may linger for a moment.
-  preview({ family, drawing }) {
+  preview({ family, drawing, held }) {
+    this.underHand = held ? { family, drawing, held } : null;
     const served = this.component.data;
     if (family !== served.family) return;
     const isOther = drawing && drawing.tree !== served.tree;
     this.update(this.component, isOther ? { ...served, ...drawing } : served);
+  }
+
+  // A rerun that ends in the middle of a drag must not take the preview away.
+  serve(component) {
+    this.component = component;
+    const hand = this.underHand;
+    if (hand && hand.family === component.data.family) this.preview(hand);
+    else this.update(component);
   }
 
   update(component, data = component.data) {
@@ -252,5 +261,5 @@ class Viewer {
 export default function (component) {
   const root = component.parentElement.querySelector(".viewer");
   root.viewer ??= new Viewer(root);
-  root.viewer.update(component);
+  root.viewer.serve(component);
 }
