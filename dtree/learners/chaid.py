@@ -22,6 +22,7 @@ class CHAIDClassifier(OwnRulesClassifier):
     Sample weights count as numbers of rows in the tests.
     """
 
+    max_rows = 100_000
     own_knobs = (
         Knob(
             "alpha_split",

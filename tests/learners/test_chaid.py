@@ -202,3 +202,9 @@ def test_same_tree_as_the_chaid_package(seed):
             test = working_of(ours, X, y, schema.names[split.column_id], node.id).steps[2]
             assert test.value == pytest.approx(split.score)
             assert 10 ** -tree.splits.score[node.id] == pytest.approx(split.p, rel=1e-6, abs=1e-300)
+
+
+def test_a_table_past_the_row_limit_is_refused():
+    rows = np.arange(100_001)
+    with pytest.raises(ValueError, match="up to 100,000 training rows"):
+        dtree.CHAIDClassifier().fit(rows[:, None], rows % 2)
