@@ -1,7 +1,6 @@
 """A real server on loopback, and a client that speaks to it as a browser does."""
 
 import asyncio
-import os
 import socket
 import subprocess
 import time
@@ -17,7 +16,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
-from dtree.launch import LOCALHOST, streamlit_command
+from dtree.launch import LOCALHOST, server_environment, streamlit_command
 from dtree.paths import APP_DIR
 
 PATIENCE = 300  # seconds
@@ -36,7 +35,7 @@ def serve(script: Path = APP) -> Iterator[Server]:
         port = probe.getsockname()[1]
     command = [*streamlit_command(port=port), "--server.headless=true", "--logger.level=warning"]
     command[command.index(str(APP))] = str(script)
-    environment = {**os.environ, "PYTHONPATH": str(APP_DIR)}
+    environment = {**server_environment(), "PYTHONPATH": str(APP_DIR)}
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, cwd=APP_DIR, env=environment
     ) as process:

@@ -9,6 +9,8 @@ from dtree.paths import APP_DIR
 
 LOCALHOST = "127.0.0.1"
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+# Each rerun has a thread, and by default glibc and Arrow keep freed memory for each thread.
+_THRIFTY = {"MALLOC_ARENA_MAX": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
 class LaunchError(Exception):
@@ -29,15 +31,19 @@ def streamlit_command(host: str = LOCALHOST, port: int | None = None) -> list[st
     return command + [f"--{name}={value}" for name, value in options.items()]
 
 
+def server_environment() -> dict[str, str]:
+    return {**_THRIFTY, **os.environ}
+
+
 def launch(host: str = LOCALHOST, port: int | None = None) -> int:
     """Serve the app until it is stopped, and return its exit status."""
     _check_can_listen(host, port)
     command = streamlit_command(host, port)
     if os.name == "posix":
         # Becoming the server lets Ctrl-C and `docker stop` reach it. Windows has no true exec.
-        os.execv(command[0], command)
+        os.execve(command[0], command, server_environment())
     try:
-        return subprocess.call(command)
+        return subprocess.call(command, env=server_environment())
     except KeyboardInterrupt:
         return 0
 
