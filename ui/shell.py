@@ -12,7 +12,6 @@ from ui.errors import plain_errors
 from ui.links import session
 from ui.links.reading import read
 from ui.links.share import share
-from ui.links.writing import write
 from ui.panels.no_tree import no_tree
 from ui.plan import Plan
 from ui.sidebar import sidebar
@@ -80,7 +79,7 @@ def _surround(page: Callable[[Stage], None], name: str) -> None:
         )
         with top_bar:
             lessons.menu()
-            share(plan, write(session.current(plan, name)))
+            share(plan, name)
         with st.empty():  # It keeps its place when absent, so that the page below is not rebuilt.
             lessons.card()
         page(Stage(name, depth_slot, top_bar))

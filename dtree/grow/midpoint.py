@@ -41,7 +41,8 @@ def thresholds_between(low: Floats, high: Floats, is_date: Bools) -> list[float]
         scaled = point * scale
         digits = np.rint(scaled)
         rounded = digits / scale
-        is_sure = (np.abs(np.abs(scaled) - 550_000) < 449_999) & (np.abs(scaled - digits) < 0.499)
+        has_six_digits = (np.abs(scaled) > 100_001) & (np.abs(scaled) < 999_999)
+        is_sure = has_six_digits & (np.abs(scaled - digits) < 0.499)  # a half could go either way
         is_close = np.abs(rounded - point) <= high * 0.01 - low * 0.01
         rest = (is_date | ~(is_sure & is_close & (low <= rounded) & (rounded < high))).nonzero()[0]
     one_by_one = (values[rest].tolist() for values in (low, high, is_date))

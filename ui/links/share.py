@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from dtree.table.datasets import DATASETS
+from ui.links import session
+from ui.links.writing import write
 from ui.plan import Plan
 from ui.text import say
 
@@ -14,11 +16,11 @@ _LEFT_OUT = (
 )
 
 
-def share(plan: Plan, query: str) -> None:
+def share(plan: Plan, page: str) -> None:
     panel = st.popover("Share", icon=":material/link:", key="share_open", on_change="rerun")
     if not panel.open:
         return
-    here = urlsplit(st.context.url or "")
+    here, query = urlsplit(st.context.url or ""), write(session.current(plan, page))
     address = here._replace(path=here.path or "/", query=query).geturl()
     with panel:
         say("Share this experiment", "heading")
