@@ -14,6 +14,7 @@ from dtree.launch import LOCALHOST, streamlit_command
 
 PATIENCE_SECONDS = 60
 NO_OTHER_HOSTS = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOCALHOST}"
+NOT_REPLACED = ":scope:not([data-retained], [data-retained] *)"
 
 
 @pytest.fixture(scope="session")
@@ -64,7 +65,18 @@ def _listens(port):
 @pytest.fixture(scope="session")
 def shared_tab(browser, server):
     """One tab keeps Streamlit's scripts compiled, which halves the time to open a page."""
-    return browser.new_page(base_url=server)
+    tab = browser.new_page(base_url=server)
+    for finder in ("locator", "get_by_text", "get_by_label", "get_by_test_id"):
+        setattr(tab, finder, _skipping_replaced(getattr(tab, finder)))
+    return tab
+
+
+def _skipping_replaced(find):
+    """Until a run ends, Streamlit keeps a hidden copy of each chart or widget that it replaced.
+
+    A locator that finds both copies fails at once, without waiting for the run.
+    """
+    return lambda *args, **kwargs: find(*args, **kwargs).locator(NOT_REPLACED)
 
 
 @pytest.fixture

@@ -46,6 +46,6 @@ def test_play_runs_to_the_last_split_and_stops(tab):
     tab.goto("/grow")
     press(tab, "Play")
     expect(tab.get_by_role("button", name="Pause")).to_be_visible()
-    expect(tab.get_by_text("Split 4 of 4")).to_be_visible()
+    expect(tab.get_by_text("Split 4 of 4", exact=True)).to_be_visible()
     expect(tab.get_by_role("button", name="Pause")).to_have_count(0)
     expect(tab.locator(".st-key-chart_boundary")).to_be_in_viewport(ratio=0.8)
