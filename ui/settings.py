@@ -9,6 +9,8 @@ from dtree.table.schema import Task
 
 MOST_TEST_PERCENT = 90
 MOST_NOISE_PERCENT = 50
+TEXTBOOK_ROWS = 30  # a table with fewer is taken for a worked example
+AS_IN_THE_BOOK = {"max_depth": None, "test_share": 0.0}
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class Settings:
         }
         if "dataset" in differs:
             is_textbook = values["dataset"] in DATASETS and DATASETS[values["dataset"]].is_textbook
-            resets["max_depth"] = None if is_textbook else fresh.max_depth
-            resets["test_share"] = 0.0 if is_textbook else fresh.test_share
+            usual = {name: getattr(fresh, name) for name in AS_IN_THE_BOOK}
+            resets |= AS_IN_THE_BOOK if is_textbook else usual
             # The other knobs suit one table's size and units, but a criterion suits any.
             resets["knobs"] = {k: v for k, v in self.knobs.items() if k == "criterion"}
         if "algorithm" in differs:

@@ -12,7 +12,7 @@ from dtree.errors import DataError
 from dtree.table.datasets import DATASETS
 from dtree.table.edits import column_type
 from dtree.table.read import ReadOptions
-from ui.settings import Settings
+from ui.settings import AS_IN_THE_BOOK, TEXTBOOK_ROWS, Settings
 from ui.sources import DETECT, File, Source, bundled, from_file
 
 _UNSET = object()
@@ -33,6 +33,9 @@ def settings() -> Settings:
 
 def change(**values: Any) -> None:
     """Change settings by name. Call it from a callback; the widgets follow."""
+    own, chosen = upload(), values.get("dataset")
+    if own and own.key == chosen != settings().dataset and len(own.frame) < TEXTBOOK_ROWS:
+        values = AS_IN_THE_BOOK | values
     st.session_state["settings"] = settings().changed(**values)
     if file := _shelved_test_files().pop(values.get("dataset", ""), None):
         set_test_file(file)

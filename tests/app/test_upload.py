@@ -1,5 +1,6 @@
 import pytest
 
+from dtree.paths import DATA_DIR
 from ui.cache import SHARED
 
 PETS = "id,weight,pet\n" + "".join(
@@ -63,3 +64,19 @@ def test_a_file_of_the_same_name_is_not_mistaken_for_the_last(visitor):
     assert visitor.upload(PETS).metrics["Leaves"] == "2"
     edited = PETS.replace(",18,dog", ",18,cat").replace(",19,dog", ",19,cat")
     assert visitor.upload(edited).metrics["Leaves"] == "3"
+
+
+def test_a_textbook_table_gives_the_books_tree_when_uploaded_too(visitor):
+    visitor.upload((DATA_DIR / "weather.csv").read_text("utf-8"))
+    metrics = visitor.set(algorithm="id3").metrics
+    assert (metrics["Leaves"], metrics["Depth"], metrics["Train accuracy"]) == ("5", "2", "100.0%")
+    assert metrics["Test accuracy"] == "no test rows"
+    own = visitor.settings.dataset
+    assert visitor.set(dataset="iris").settings.test_share == 0.3
+    assert visitor.set(dataset=own).settings.test_share == 0
+
+
+@pytest.mark.parametrize(("n_rows", "depth", "share"), [(29, None, 0), (30, 3, 0.3)])
+def test_an_upload_has_test_rows_from_thirty_rows_on(visitor, n_rows, depth, share):
+    visitor.upload("x,y\n" + "".join(f"{row % 7},{'ab'[row % 2]}\n" for row in range(n_rows)))
+    assert (visitor.settings.max_depth, visitor.settings.test_share) == (depth, share)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-PETS = b"weight,pet\n" + b"1,cat\n9,dog\n" * 10
+PETS = b"weight,pet\n" + b"1,cat\n9,dog\n" * 20
 
 
 def go_to(page, name):
