@@ -55,6 +55,15 @@ def test_every_dataset_and_algorithm_shows_a_fresh_fit(visitor, name, fresh_metr
         assert len(visitor.app.get("plotly_chart")) == 2 + has_gains, algorithm.name
 
 
+@pytest.mark.parametrize("name", [name for name in DATASETS if DATASETS[name].plane])
+def test_the_usual_boundary_shows_the_first_threshold(name):
+    dataset = DATASETS[name]
+    train = held_out(name, dataset.task, 0 if dataset.is_textbook else 0.3).train
+    tree = ALGORITHMS["cart"].estimator(dataset.task)(max_depth=1).fit_examples(train).tree
+    asked = tree.schema.features[tree.splits.feature[0]]
+    assert asked.is_nominal or asked.name in dataset.plane
+
+
 def test_weather_gives_the_books_tree(visitor):
     metrics = visitor.set(dataset="weather", algorithm="id3").metrics
     assert (metrics["Leaves"], metrics["Depth"], metrics["Train accuracy"]) == ("5", "2", "100.0%")
