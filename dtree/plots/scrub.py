@@ -74,7 +74,7 @@ def scrub_figure(frames: Sequence[Frame], plane: Plane, first: int = 0) -> go.Fi
         "pad": {"t": 62},
     }
     layout = plane_layout(plane)
-    layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + 30}
+    layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + 44}  # for the title
     figure = style.figure(
         padded[first] + row_traces(plane), **layout, sliders=[slider], annotations=titles[first]
     )

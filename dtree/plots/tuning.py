@@ -61,8 +61,9 @@ def tuning_figure(tuning: Tuning, sweep: Sweep, current: float | None, is_on: bo
         xaxis=_values_axis(title, tuning.values, range=ends),
         yaxis=score_axis(tuning.score_label, np.concatenate(scores)),
         showlegend=True,
-        legend=style.legend(xref="container", yref="container", yanchor="top", itemwidth=40),
-        margin=style.margin(top=84) | {"r": 40},
+        # Placed from the plot, the legend stays clear of the "now" label however far it wraps.
+        legend=style.legend(y=1.1, itemwidth=40),
+        margin=style.margin() | {"r": 40},
         hovermode="x unified",
         **marks,
     )

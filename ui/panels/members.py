@@ -19,7 +19,7 @@ def member_picker(experiment: Experiment, meaning: str) -> None:
     if forest.bootstrap:
         meaning += " A row drawn twice has weight 2."
     count, number = len(forest.estimators_), forest.shown + 1
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(key="member_picker", horizontal=True, vertical_alignment="center"):
         st.number_input(
             "Tree on show",
             1,
