@@ -163,14 +163,36 @@ def bind(
     Without `on_change`, the new value goes to the setting named `key`. Pass options that change
     with the table as `among`: a browser that is a step behind may send one of the last table's.
     """
-    # Each page has its own copy of a widget, which knows nothing until it is told. Telling it on
-    # every run would pull a slider from under the hand that is moving it.
-    if not st.session_state.get("page_drawn") or st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
+    _tell(key, value)
     report = on_change or (lambda new: change(**{key: new}))
 
     def changed() -> None:
-        if among is None or st.session_state[key] in among:
-            report(st.session_state[key])
+        nonlocal value
+        new = st.session_state[key]
+        # A lagging browser sends a removed widget's value again, and Streamlit calls that a change.
+        if new != value and (among is None or new in among):
+            value = new
+            report(new)
 
     return {"key": key, "on_change": changed}
+
+
+def _tell(key: str, value: Any) -> None:
+    """Give a widget its value, on each run until the browser shows that it has one.
+
+    Each page has its own copy of a widget, and one whose script is still loading misses what it is
+    told. Telling it on every run would pull a slider from under the hand that is moving it.
+    """
+    unconfirmed: set[str] = st.session_state.setdefault("unconfirmed", set())
+    if not st.session_state.get("page_drawn") or st.session_state.get(key, _UNSET) != value:
+        unconfirmed.add(key)
+    elif key in unconfirmed and _browser_sent(key):
+        unconfirmed.remove(key)
+    if key in unconfirmed:
+        st.session_state[key] = value
+
+
+def _browser_sent(key: str) -> bool:
+    context = get_script_run_ctx()
+    sent = context.session_state.get_widget_states() if context else []
+    return any(widget.id.endswith(f"-{key}") for widget in sent)

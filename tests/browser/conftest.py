@@ -65,6 +65,17 @@ def _listens(port):
 @pytest.fixture(scope="session")
 def shared_tab(browser, server):
     """One tab keeps Streamlit's scripts compiled, which halves the time to open a page."""
+    return _new_tab(browser, server)
+
+
+@pytest.fixture
+def own_tab(browser, server):
+    """A tab with nothing cached, for a test that tampers with its network."""
+    with _new_tab(browser, server) as tab:
+        yield tab
+
+
+def _new_tab(browser, server):
     tab = browser.new_page(base_url=server)
     for finder in ("locator", "get_by_text", "get_by_label", "get_by_test_id"):
         setattr(tab, finder, _skipping_replaced(getattr(tab, finder)))
