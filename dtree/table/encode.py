@@ -113,7 +113,9 @@ def _describe(name: str, column: pd.Series, force_nominal: bool) -> Feature:
     if content == "complex":
         raise DataError(f"Complex data not supported, in column {name!r}.")
     if force_nominal or content not in _NUMBERS | _DATES:
-        return Feature(name, "category", categories_of(column))
+        return Feature(
+            name, "category", categories_of(column), getattr(column.dtype, "ordered", False)
+        )
     return Feature(name, "date" if content in _DATES else "number")
 
 

@@ -1,11 +1,13 @@
 """What the columns of a table are called and what they hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+
+from dtree.table.spelling import Spelling
 
 Task = Literal["classification", "regression"]
 
@@ -28,6 +30,8 @@ class Feature:
     name: str
     kind: Literal["number", "date", "category"] = "number"
     categories: tuple[Any, ...] = ()
+    ordered: bool = False  # whether the categories have a rank, as S < M < L
+    spelling: Spelling = field(default_factory=Spelling)
 
     @property
     def is_nominal(self) -> bool:

@@ -57,3 +57,5 @@ class Reading:
     options: ReadOptions  # as used; `types` holds only the overrides
     sheets: tuple[str, ...] = ()
     declared_target: str | None = None
+    declared_weight: str | None = None
+    declared_meta: tuple[str, ...] = ()  # columns that describe a row and are no features
