@@ -1,8 +1,10 @@
-FROM python:3.13-slim
+FROM python:3.13-slim-trixie
 
-# Graphviz measures labels and draws PNG files with the server's fonts, Chinese included.
+# pygraphviz's wheel links to these libraries. PNG and PDF files need fonts, Chinese included.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends fontconfig fonts-dejavu-core fonts-noto-cjk \
+    && apt-get install -y --no-install-recommends \
+        fontconfig libglib2.0-0 libx11-6 libxext6 libxrender1 \
+        fonts-dejavu-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/*
 
 # Dependencies first, so that a change to the code reuses this layer.

@@ -5,18 +5,14 @@ With `?static`, the tree and the charts are made once. Otherwise each rerun buil
 
 import numpy as np
 import plotly.graph_objects as go
-import pygraphviz
 import streamlit as st
 
-from dtree.plots.layout import GRAPHVIZ_LOCK
+from dtree.plots.graphviz import run_dot
 
 
 def build() -> tuple[str, go.Figure, go.Figure]:
     edges = "".join(f"{(child - 1) // 2} -> {child};" for child in range(1, 15))
-    with GRAPHVIZ_LOCK:
-        graph = pygraphviz.AGraph(string=f'digraph {{ node [shape=box, label="x <= 1"]; {edges} }}')
-        svg = graph.draw(format="svg", prog="dot").decode()
-        graph.close()
+    svg = run_dot(f'digraph {{ node [shape=box, label="x <= 1"]; {edges} }}', "svg").decode()
     points = np.random.default_rng(0).random((3, 2, 50))
     bars = go.Figure(go.Bar(x=[4, 3, 2, 1], y=list("abcd"), orientation="h"))
     scatter = go.Figure([go.Scatter(x=x, y=y, mode="markers") for x, y in points])

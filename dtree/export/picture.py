@@ -2,14 +2,12 @@
 
 from math import sqrt
 
-import pygraphviz
-
 from dtree.errors import DataError
 from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
 from dtree.plots.dot import tree_dot
 from dtree.plots.fold import unfold_all
-from dtree.plots.layout import GRAPHVIZ_LOCK
+from dtree.plots.graphviz import run_dot
 from dtree.plots.render import picture
 
 PICTURE_FORMATS = {
@@ -39,17 +37,7 @@ def export_picture(model: Estimator, format: str) -> bytes:
         return picture(tree, _ENDLESS, _ENDLESS).svg.encode()
     dot = tree_dot(tree, unfold_all(tree))
     if format == "pdf":
-        return _render(dot, format, size=str(_MAX_PAGE))
-    width, height = (float(inches) + 1 for inches in _render(dot, "plain").split(maxsplit=4)[2:4])
+        return run_dot(dot, format, size=str(_MAX_PAGE))
+    width, height = (float(inches) + 1 for inches in run_dot(dot, "plain").split(maxsplit=4)[2:4])
     dpi = min(_DPI, _MAX_SIDE / max(width, height), sqrt(_MAX_PIXELS / (width * height)))
-    return _render(dot, format, dpi=f"{dpi:.3f}")
-
-
-def _render(dot: str, format: str, **attributes: str) -> bytes:
-    with GRAPHVIZ_LOCK:
-        graph = pygraphviz.AGraph(string=dot)
-        try:
-            graph.graph_attr.update(attributes)
-            return bytes(graph.draw(format=format, prog="dot"))
-        finally:
-            graph.close()
+    return run_dot(dot, format, dpi=f"{dpi:.3f}")

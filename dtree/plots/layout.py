@@ -4,12 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from threading import Lock
-
-import pygraphviz
 
 from dtree.plots.cards import LINE_HEIGHT, PADDING, Card, Form, card
 from dtree.plots.fold import count_hidden, stub_parents
+from dtree.plots.graphviz import run_dot
 from dtree.plots.lettering import SMALL_FONT, text_width
 from dtree.plots.overfit import WARNING
 from dtree.plots.view import View
@@ -21,7 +19,6 @@ EDGE_HEIGHT, _MAX_AIR = 20, 48  # the least between levels, besides the answers;
 GAP, MARGIN = 7, 6
 _MAX_SPREAD = 1.25
 _POINTS_PER_INCH = 72
-GRAPHVIZ_LOCK = Lock()  # it keeps global state, and every visitor has a thread
 
 
 @dataclass(frozen=True)
@@ -129,12 +126,7 @@ def _boxes_dot(widths: dict[int, float], children: dict[int, list[int]]) -> str:
 
 @lru_cache(maxsize=256)
 def _place(dot: str) -> tuple[tuple[int, float], ...]:
-    with GRAPHVIZ_LOCK:
-        graph = pygraphviz.AGraph(string=dot)
-        try:
-            plain = graph.draw(format="plain", prog="dot").decode()
-        finally:
-            graph.close()
+    plain = run_dot(dot, "plain").decode()
     boxes = (line.split() for line in plain.splitlines() if line.startswith("node "))
     return tuple((int(box[1].strip('"')), float(box[2]) * _POINTS_PER_INCH) for box in boxes)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,13 @@ from typing import Any
 import streamlit as st
 
 from dtree.plots.fold import NODE_LIMIT, NODES_PER_CLICK
+from dtree.plots.graphviz import CannotDrawError
 from dtree.plots.palette import ACCENT
 from dtree.plots.render import MAX_SCALE, MIN_SCALE, digest, picture
 from dtree.plots.view import PLAIN, View
 from dtree.tree.tree import Tree
 from ui.cache import MEGABYTE, Cache
+from ui.text import say
 
 NodePath = tuple[int, ...]
 Drawing = dict[str, Any]
@@ -72,8 +75,13 @@ def tree_viewer(
     asked = content, room, opened, everything, tuple(lit)
     drawing_key = "drawing", asked, view.name, view.ghosted, tuple(view.marks.items())
     cached = cached or st.session_state.setdefault("drawings", Cache(4 * MEGABYTE)).get
+    try:
+        drawing = cached(drawing_key, lambda: _drawing(tree, view, *asked))
+    except CannotDrawError as error:
+        say(str(error), "problem")
+        return
     data = {
-        **cached(drawing_key, lambda: _drawing(tree, view, *asked)),
+        **drawing,
         "selected": _spell(tree.follow(selected).path),
         "cssHeight": height,
         "rooms": rooms,
@@ -110,7 +118,8 @@ def slider_previews(
         data = {"slider": slider, "family": family, "positions": positions, "drawings": drawings}
         return json.dumps(data).encode()  # or Streamlit would encode it again on every rerun
 
-    _mount_previews(key=f"{viewer}_previews", data=cached(("previews", family, room), draw))
+    with suppress(CannotDrawError):  # the viewer says so
+        _mount_previews(key=f"{viewer}_previews", data=cached(("previews", family, room), draw))
 
 
 def _room(key: str, height: str, view: View) -> tuple[int, ...]:
