@@ -7,6 +7,7 @@ it less. So the search is over pairs of medians, which gives an exact answer.
 import numpy as np
 
 from dtree.arrays import Bools, Floats, Ints, first_true, run_ranges, run_starts
+from dtree.grow.cells import BLANK
 from dtree.grow.columns import blocks
 from dtree.grow.subsets import MAX_EXHAUSTIVE, Subsets, divisions
 
@@ -36,6 +37,8 @@ class MedianSubsets(Subsets):
         costs = _costs(category, y, weights)
         if self.rules.random_cuts:
             sides = permitted(self.side[span, None])
+        elif self.ordered[group]:
+            sides = permitted(_cuts_in_order(self.cells.code[span]))
         elif not (sides := permitted(_best_division(costs)[:, None])).size:
             place = costs.argmin(axis=1).argsort(kind="stable").argsort()
             by_median = place[:, None] > np.arange(size - 1)
@@ -47,6 +50,12 @@ class MedianSubsets(Subsets):
             gains = level.stats.impurity[node] - errors / level.stats.weight[node]
             best = (gains >= gains.max() - level.tolerance[node]).argmax()
             self.gains.flat[group], self.side[span] = gains[best], sides[:, best]
+
+
+def _cuts_in_order(codes: Ints) -> Bools:
+    """(categories, divisions): each cut with the blanks above it, then with them below."""
+    above = np.arange(len(codes))[:, None] > np.arange(len(codes) - 1)
+    return np.hstack([above, above & (codes != BLANK)[:, None]]) if BLANK in codes else above
 
 
 def _costs(category: Ints, y: Floats, weights: Floats) -> Floats:

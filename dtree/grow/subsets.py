@@ -4,6 +4,7 @@ With two classes or squared error, a best division is a cut of the categories so
 share or mean (Breiman et al., 1984). With more classes, or when a least leaf size rules that cut
 out, every division is tried for up to MAX_EXHAUSTIVE categories at the node. Beyond that, the best
 cut of the orderings by each class's share is taken. Blanks count as one more category.
+Ordered categories are only cut in their order, with the blanks on either side.
 """
 
 from abc import ABC, abstractmethod
@@ -27,6 +28,7 @@ from dtree.criteria.base import Branches, SummedCriterion
 from dtree.grow.cells import BLANK, find_cells, pool
 from dtree.grow.columns import blocks
 from dtree.grow.level import Level
+from dtree.grow.ordered import over_whole_order
 from dtree.grow.rules import Rules
 from dtree.tree.questions import HEAVIEST, Categories
 from dtree.tree.splits import Splits
@@ -49,6 +51,8 @@ class Subsets(ABC):
         self.sizes = np.bincount(self.cells.group)  # no group is empty
         self.starts = run_starts(self.sizes)
         self.node = np.arange(len(self.sizes)) % len(level.sizes)
+        columns = level.data.schema.features
+        self.ordered = np.repeat([columns[f].ordered for f in features], len(level.sizes))
         self.side = np.zeros(len(self.cells), dtype=bool)
         self.gains = np.full((len(features), len(level.sizes)), -np.inf)
         self._search()
@@ -74,7 +78,8 @@ class Subsets(ABC):
             )
             blank = int(side_of.pop(BLANK, HEAVIEST))
             sides = tuple(tuple(c for c in side_of if side_of[c] == side) for side in (False, True))
-            splits.set_question(node, Categories(feature, sides, blank))
+            column = self.level.data.schema.features[feature]
+            splits.set_question(node, over_whole_order(Categories(feature, sides, blank), column))
 
     def _large_enough(self, rows: Array, weight: Array, nodes: Ints) -> Bools:
         """Whether a side of this size, and the rest of its node, can both be branches."""
@@ -85,10 +90,17 @@ class Subsets(ABC):
         return np.asarray((fewest >= rules.min_rows) & heavy_enough)
 
     def _draw_sides(self) -> None:
-        """Toss a coin for each category, and move the last one if all fell alike."""
+        """Toss a coin for each category, or draw a cut of their order. No side is left empty."""
         slot, node = np.divmod(self.cells.group, len(self.level.sizes))
         items = (self.features[slot] + 1 << 32) + self.cells.code
-        self.side = self.level.draws(self.rules.seed, items, node) < 0.5
+        draws = self.level.draws(self.rules.seed, items, node)
+        self.side = draws < 0.5
+        if self.ordered.any():
+            known = self.cells.code != BLANK
+            n_cuts = np.add.reduceat(known, self.starts, dtype=np.int64) - 1
+            cut = self.starts + (draws[self.starts] * n_cuts).astype(np.int64)
+            above = np.arange(len(known)) > cut.repeat(self.sizes)
+            self.side = np.where(known & self.ordered.repeat(self.sizes), above, self.side)
         alike = np.add.reduceat(self.side, self.starts, dtype=np.int64) % self.sizes == 0
         self.side[(self.starts + self.sizes - 1)[alike]] ^= True
 
@@ -108,13 +120,16 @@ class SummedSubsets(Subsets):
         if self.rules.random_cuts:
             self._try_random()
             return
-        keys, few = criterion.orderings(self._sums), self.sizes <= MAX_EXHAUSTIVE
-        if len(keys) == 1:
-            ruled_out = self._try_ordering(np.arange(len(self.sizes)), keys[0])
-            self._try_all(np.flatnonzero(few & ruled_out))
+        self._cut_ordered()
+        if not len(free := np.flatnonzero(~self.ordered)):
             return
-        self._try_all(np.flatnonzero(few))
-        if len(many := np.flatnonzero(~few)):
+        keys, few = criterion.orderings(self._sums), self.sizes[free] <= MAX_EXHAUSTIVE
+        if len(keys) == 1:
+            ruled_out = self._try_ordering(free, keys[0])
+            self._try_all(free[few & ruled_out])
+            return
+        self._try_all(free[few])
+        if len(many := free[~few]):
             for key in keys:
                 self._try_ordering(many, key)
 
@@ -125,14 +140,22 @@ class SummedSubsets(Subsets):
         allowed = self._large_enough(rows, self._criterion.weight(left), nodes)
         return removed / self.level.stats.weight[nodes], allowed
 
+    def _cut_ordered(self) -> None:
+        if len(groups := np.flatnonzero(self.ordered)):
+            self._try_cuts(groups, np.arange(len(self.cells)))  # blanks last
+            self._try_cuts(groups, self.cells.code)  # and first
+
     def _try_ordering(self, groups: Ints, key: Floats) -> Bools:
+        # Rounded, so that the last bits of a sum cannot reorder equal categories.
+        scale = np.sqrt(self.level.stats.impurity[self.node]).repeat(self.sizes)
+        return self._try_cuts(groups, np.round(divide(key, scale) / TIE))
+
+    def _try_cuts(self, groups: Ints, rank: Array) -> Bools:
         """Keep the best cut of each group's ordering. Say where size limits barred a better one."""
         sizes = self.sizes[groups]
         starts, group_of = run_starts(sizes), groups.repeat(sizes)
         chosen = run_ranges(self.starts[groups], sizes)
-        # Rounded, so that the last bits of a sum cannot reorder equal categories.
-        scale = np.sqrt(self.level.stats.impurity[self.node[group_of]])
-        chosen = chosen[np.lexsort((np.round(divide(key[chosen], scale) / TIE), group_of))]
+        chosen = chosen[np.lexsort((rank[chosen], group_of))]
         places = np.arange(len(chosen))
         sums = np.vstack([self._sums[:, chosen], self.cells.n_rows[chosen]])
         running = np.stack([RunningSum(row, starts, sizes)(places) for row in sums])

@@ -11,6 +11,7 @@ from dtree.grow.chaid.significance import ChiSquare, Scale, chi_square, multipli
 from dtree.grow.coding import CategoryCoding, Coding, Group, RangeCoding
 from dtree.grow.level import Level
 from dtree.grow.node_by_node import Choice, NodeByNode
+from dtree.grow.ordered import over_whole_order
 from dtree.grow.rules import Rules
 from dtree.table.examples import Examples
 from dtree.tree.questions import Question
@@ -48,7 +49,8 @@ class Trial:
 
     @property
     def question(self) -> Question:
-        return self.coding.question([self.codes(group) for group in self.groups])
+        question = self.coding.question([self.codes(group) for group in self.groups])
+        return over_whole_order(question, self.coding.column)
 
     def codes(self, group: Ints) -> Group:
         return tuple(self.present[group].tolist())
@@ -89,7 +91,7 @@ class ChaidSearch(NodeByNode):
             )
         counts = sum_by(codes * n_classes + node.y, entries.weights, len(n_rows) * n_classes)
         scale: Scale = "nominal"
-        if coding.feature in self.ordered:
+        if coding.feature in self.ordered or coding.column.ordered:
             scale = "floating" if present[-1] == coding.blank else "ordinal"
         counts = counts.reshape(-1, n_classes)[present]
         merged = Merging(counts, n_rows[present], scale, self.merging)

@@ -16,12 +16,13 @@ MAX_VALUES = 5_000  # the greedy search takes time in the square of this
 class SLIQSubsets(SummedSubsets):
     def _search(self) -> None:
         self._count(Gini())
-        few = np.flatnonzero(self.sizes <= MAX_EXHAUSTIVE)
+        self._cut_ordered()
+        few = np.flatnonzero(~self.ordered & (self.sizes <= MAX_EXHAUSTIVE))
         if len(keys := self._criterion.orderings(self._sums)) > 1:
             self._try_all(few)
         elif len(few):  # with two classes, the best of all subsets is a cut of this one ordering
             self._try_ordering(few, keys[0])
-        self._add_greedily(np.flatnonzero(self.sizes > MAX_EXHAUSTIVE))
+        self._add_greedily(np.flatnonzero(~self.ordered & (self.sizes > MAX_EXHAUSTIVE)))
 
     def _add_greedily(self, groups: Ints) -> None:
         """From an empty subset, add the value that gives the best split while that improves it."""
