@@ -33,6 +33,7 @@ from dtree.export.picture import export_picture
 from dtree.export.saved import dumps, loads
 from dtree.export.text import export_rules
 from dtree.table.read import read_source
+from dtree.table.values import DTYPES
 
 MAX_MEMORY, MAX_SECONDS = 3 * 1024**3, 20  # for one file
 SCALE = int(os.environ.get("DTREE_FUZZ", "1"))
@@ -96,7 +97,7 @@ def try_table(seed):
         assert not (is_text and error.__cause__), error
         return False
     assert len(frame) and frame.columns.is_unique
-    assert set(map(str, frame.dtypes)) <= {"int64", "float64", "datetime64[us]", "category"}
+    assert set(map(str, frame.dtypes)) <= {"int64", "category", *DTYPES.values()}
     assert not np.isinf(frame.select_dtypes("float").to_numpy()).any()
     return True
 

@@ -1,5 +1,7 @@
 """A fitted tree as a Python function that needs only the standard library."""
 
+import inspect
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,46 +11,80 @@ from dtree.export.fields import literal
 from dtree.export.kinds.base import require_number
 from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
-from dtree.table.schema import Schema
+from dtree.table.cells import blanks, labels, numbers, times
+from dtree.table.schema import Feature, Schema
 from dtree.tree.questions import BLEND
 from dtree.tree.route import SMALLEST_SHARE
 from dtree.tree.tree import Node, Tree
 
 _INDENT = "    "
 _MAX_INDENT = 20  # Python allows 100; a deeper part of the tree gets its own function
-_DOCSTRING = '    """`row` maps column names to values. None, NaN or an absent key is a blank."""'
-_IMPORTS = {
-    "category": "from numbers import Integral, Real",
-    "date": "from datetime import datetime, timezone",
-}
+_DOCSTRING = (
+    '    """`row` maps column names to values or to cells as typed. An absent key is a blank."""'
+)
+# Each kind's reader, and the modules of dtree.table.cells that it needs.
 _READERS = {
-    "number": '''
-def _number(value):
+    "category": (
+        (),
+        """
+def _category(labels, aliases=(), missing=()):
+    read = label_reader(labels, aliases, missing)
+
+    def label(cell):
+        if (found := read(cell)) is not None and found not in labels:
+            warnings.warn(f"Training never saw the value {found!r}.", stacklevel=4)
+        return found
+
+    return label
+""",
+    ),
+    "number": (
+        (numbers,),
+        '''
+def _number(missing=(), decimal=None, percent=None):
     """A blank becomes NaN, for which both <= and > are false."""
-    return float("nan" if _blank(value) else value)
+    marked = {read_number(text, decimal) for text in missing if BARE.fullmatch(text)}
+
+    def number(cell):
+        value = math.nan if has_no_value(cell, missing) else read_number(cell, decimal, percent)
+        return math.nan if value in marked or math.isinf(value) else value
+
+    return number
 ''',
-    "category": '''
-def _category(value):
-    """Categories match by their text, so 1, 1.0 and "1" are the same."""
-    if _blank(value):
-        return None
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return str(float(value) + 0).removesuffix(".0")
-    return str(value)
-''',
-    "date": '''
-def _date(value):
-    """Takes a date, a datetime or ISO text such as "2024-05-31"."""
-    if _blank(value):
-        return None
-    value = datetime.fromisoformat(str(value))
-    return value.astimezone(timezone.utc).replace(tzinfo=None) if value.tzinfo else value
-''',
+    ),
+    "date": (
+        (numbers, times),
+        """
+def _date(missing=(), day_first=None, last_year=None):
+    def date(cell):
+        return None if has_no_value(cell, missing) else read_date(cell, day_first, last_year)
+
+    return date
+""",
+    ),
+    "duration": (
+        (numbers, times),
+        """
+def _duration(missing=()):
+    def seconds(cell):
+        return math.nan if has_no_value(cell, missing) else read_duration(cell).total_seconds()
+
+    return seconds
+""",
+    ),
 }
-_BLANK = """
+_IMPORT = re.compile(r"^(?:from \S+ )?import .*$", re.MULTILINE)
+_SPELLING = ("aliases", "missing", "decimal", "percent", "day_first", "last_year")
+_READ = '''
+def _read(row):
+    """Cells are read as in training. An exact name goes before one that looks alike."""
+    cells = {_NAME(name): cell for name, cell in row.items()} | row
+    return {name: read(cells.get(name)) for name, read in _COLUMNS.items()}
+
+
 def _blank(value):
-    return not isinstance(value, str) and str(value) in ("None", "nan", "NaN", "NaT", "<NA>")
-"""
+    return value is None or value != value
+'''
 _BLEND = '''
 def _blend(row):
     """A blank takes every branch, weighted by its share of the training rows."""
@@ -79,17 +115,32 @@ def export_python(model: Estimator) -> str:
     questions = (question for node in tree.walk() if (question := node.question))
     positions = {feature for q in questions for feature in q.features}
     used = [tree.schema.features[position] for position in sorted(positions)]
-    kinds = sorted({feature.kind for feature in used}, reverse=True)
-    cleaned = [f"        {f.name!r}: _{f.kind}(row.get({f.name!r}))," for f in used]
-    start = ["def predict(row):", _DOCSTRING, *["    row = {", *cleaned, "    }"] * bool(used)]
-    parts = [
-        "\n".join(_IMPORTS[kind] for kind in kinds if kind in _IMPORTS),
-        "\n".join(start + body),
-        *rest,
-        *(_READERS[kind] for kind in kinds),
-        _BLANK * bool(used),
-    ]
+    start = ["def predict(row):", _DOCSTRING, *["    row = _read(row)"] * bool(used)]
+    imports, readers = _reading(tree.schema, used) if used else ([], [])
+    parts = ["\n".join(imports), "\n".join(start + body), *rest, *readers]
     return "\n\n\n".join(part.strip() for part in parts if part) + "\n"
+
+
+def _reading(schema: Schema, used: list[Feature]) -> tuple[list[str], list[str]]:
+    """The imports and the code that turn cells into values, which is the library's own."""
+    kinds = [kind for kind in _READERS if any(feature.kind == kind for feature in used)]
+    modules = dict.fromkeys([blanks, labels, *(m for kind in kinds for m in _READERS[kind][0])])
+    imports, sources = {"import warnings"} if "category" in kinds else set(), []
+    for module in modules:
+        _, _, source = inspect.getsource(module).split('"""', 2)
+        imports.update(line for line in _IMPORT.findall(source) if " dtree." not in line)
+        sources.append(_IMPORT.sub("", source))
+    columns = [f"    {f.name!r}: _{f.kind}({', '.join(_arguments(f))})," for f in used]
+    tables = [f"_NAME = label_reader({schema.names!r})", "_COLUMNS = {", *columns, "}"]
+    code = [_READ, *(_READERS[kind][1] for kind in kinds), *sources, "\n".join(tables)]
+    return sorted(imports, key=lambda line: (line.startswith("from"), line)), code
+
+
+def _arguments(feature: Feature) -> list[str]:
+    takes = _READERS[feature.kind][1].partition(":")[0]
+    settled = {name: getattr(feature.spelling, name) for name in _SPELLING if f"{name}=" in takes}
+    given = [f"{name}={value!r}" for name, value in settled.items() if value not in (None, ())]
+    return [repr(feature.labels)] * feature.is_nominal + given
 
 
 def _answer(node: Node) -> Any:
@@ -175,10 +226,10 @@ class _Python:
         return f"{cell} {sign} {value!r}"
 
     def among(self, feature: int, codes: tuple[int, ...], negate: bool = False) -> str:
-        labels = tuple(str(self.schema.features[feature].labels[code]) for code in codes)
+        group = tuple(str(self.schema.features[feature].labels[code]) for code in codes)
         if negate:
-            return f"{self.cell(feature)} not in {(*labels, None)!r}"
-        return self.cell(feature) + (f" == {labels[0]!r}" if len(codes) == 1 else f" in {labels!r}")
+            return f"{self.cell(feature)} not in {(*group, None)!r}"
+        return self.cell(feature) + (f" == {group[0]!r}" if len(codes) == 1 else f" in {group!r}")
 
     def either(self, tests: list[str]) -> str:
         return " or ".join(tests)

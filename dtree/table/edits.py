@@ -1,27 +1,29 @@
 """A table as cells to type in, and what was typed as a table again."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from pandas.api import types
 
+from dtree.errors import DataError
+from dtree.table.encode import as_numbers, describe, read_features
 from dtree.table.read import ColumnType
+from dtree.table.schema import Feature
+from dtree.table.values import KINDS_OF_DTYPE
+from dtree.wording import examples, quote
 
 Cells = Mapping[str, Any]  # some of one row's values, by column
-_BLANKS = ("", "?")
 
 
 def column_type(column: pd.Series) -> ColumnType:
-    if types.is_datetime64_any_dtype(column):
-        return "date"
-    return "number" if types.is_numeric_dtype(column) else "category"
+    return KINDS_OF_DTYPE.get(column.dtype.kind, "category")
 
 
 def editable(frame: pd.DataFrame) -> pd.DataFrame:
-    """Categories as text and whole numbers as floats, so that any new value can be typed."""
-    loose = {"category": "str", "number": "float64", "date": "datetime64[us]"}
-    return frame.astype({name: loose[column_type(column)] for name, column in frame.items()})
+    """Every cell as text. A grid's own number field would turn 7,5 into 75."""
+    return pd.DataFrame({name: _written(column) for name, column in frame.items()}, dtype="str")
 
 
 def apply_edits(
@@ -31,9 +33,9 @@ def apply_edits(
     added: Sequence[Cells] = (),
     removed: Sequence[int] = (),
 ) -> pd.DataFrame:
-    """`frame` with the edits, by row position, in the types of `original`.
+    """`frame` with the edits, by row position, each read as the cells of `original` were.
 
-    A new row counts once something is typed in it.
+    A new row counts once something is typed in it. A cell that is no value raises DataError.
     """
     gone = set(removed)
     rows = [
@@ -42,39 +44,41 @@ def apply_edits(
         if position not in gone
     ]
     rows += [dict(row.items()) for row in added if any(v not in (None, "") for v in row.values())]
-    return pd.DataFrame(
+    edited = pd.DataFrame(
         {name: _typed([row.get(name) for row in rows], like) for name, like in original.items()}
     )
+    edited.attrs = original.attrs
+    return edited
+
+
+def _written(column: pd.Series) -> list[str | None]:
+    feature = describe(column)
+    if feature.is_nominal:
+        return [None if pd.isna(cell) else str(cell) for cell in column]
+    numbers = as_numbers(feature, column.to_numpy())
+    return [None if np.isnan(number) else feature.as_typed(number) for number in numbers]
 
 
 def _typed(cells: list[Any], like: pd.Series) -> pd.Series:
-    values, kind = pd.Series(cells, dtype=object), column_type(like)
-    if kind == "date":
-        dates = pd.to_datetime(values, errors="coerce", format="ISO8601", utc=True)
-        return dates.dt.tz_localize(None).astype(like.dtype)
-    if kind == "number":
-        numbers = pd.to_numeric(values, errors="coerce").astype("float64")
-        stays_whole = like.dtype.kind == "i" and (numbers % 1 == 0).all()
-        return numbers.astype(like.dtype) if stays_whole else numbers
-    return pd.Series(_categories(cells, [str(c) for c in like.astype("category").cat.categories]))
+    feature = describe(like)
+    if feature.is_nominal:
+        return pd.Series(_categories(cells, feature))
+    (read,) = read_features([feature], [np.array(cells, dtype=object)])
+    if read.unread:
+        shown = examples([*read.unread])
+        raise DataError(f"Column {quote(feature.name)} holds {feature.kind}s, but not {shown}.")
+    values = pd.Series(read.values)
+    return (
+        values.astype(like.dtype) if like.dtype.kind != "i" or (values % 1 == 0).all() else values
+    )
 
 
-def _categories(cells: list[Any], known: list[str]) -> pd.Categorical:
-    """As in a file, a label that differs from another only in case or spacing is that label."""
-    labels = dict.fromkeys(known)
-    spelling = {_folded(label): label for label in reversed(known)}
-    texts: list[str | None] = []
+def _categories(cells: list[Any], feature: Feature) -> pd.Categorical:
+    """A new label counts as known from then on, so its other spellings join it."""
+    texts, read = [], feature.read_label
     for cell in cells:
-        text = "" if pd.isna(cell) else str(cell)
-        if text not in labels and text.strip() in _BLANKS:
-            texts.append(None)
-            continue
-        if text not in labels:
-            text = spelling.setdefault(_folded(text), text.strip())
-            labels[text] = None
-        texts.append(text)
-    return pd.Categorical(texts, categories=list(labels))
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+        texts.append(text := read(cell))
+        if text is not None and text not in feature.labels:
+            feature = replace(feature, categories=(*feature.labels, text))
+            read = feature.read_label
+    return pd.Categorical(texts, feature.labels, feature.ordered)

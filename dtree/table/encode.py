@@ -2,23 +2,43 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from dtree.arrays import Floats
 from dtree.errors import DataError
+from dtree.table.cells.blanks import text_of
+from dtree.table.kinds import FEW_VALUES, PADDED, guess_values, too_close
+from dtree.table.notes import Doubt, about, warn_of
 from dtree.table.schema import UNSEEN, Feature, Schema, label
+from dtree.table.spelling import Kind, Origin, Spelling
+from dtree.table.values import (
+    Cells,
+    Clues,
+    Values,
+    blank_notes,
+    distinct,
+    evidence,
+    read_values,
+)
+from dtree.wording import counted, examples
 
-_NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
-_DATES = {"datetime64", "datetime", "date"}
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
+    **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
+    **dict.fromkeys(("timedelta64", "timedelta", "time"), "duration"),
+}
+_OPEN = Spelling()
 
 
 def learn_features(X: Any, categorical_features: Any = None) -> tuple[Schema, Floats]:
     """The schema (without its target) that X implies, and X encoded by it."""
-    table = _as_table(X)
+    table = _as_table(X := _as_pandas(X))
     if 0 in table.shape:
         kind = "feature(s)" if len(table) else "row(s)"
         raise DataError(f"X has 0 {kind} (shape={table.shape}) while a minimum of 1 is required.")
@@ -31,14 +51,22 @@ def learn_features(X: Any, categorical_features: Any = None) -> tuple[Schema, Fl
         features = [Feature(name) for name in names]
     else:
         table = pd.DataFrame(table)
-        features = [_describe(name, table.iloc[:, i], i in forced) for i, name in enumerate(names)]
-    schema = Schema(tuple(features), named=named)
-    return schema, encode_features(schema, table)
+        columns = enumerate(zip(names, table.items(), strict=True))
+        features = [describe(column, name, i in forced) for i, (name, (_, column)) in columns]
+    schema = Schema(tuple(features), named=named, encoding=Origin.of(X).encoding)
+    matrix = encode_features(schema, table)
+    # A frame from the reader has had its notes, and only whole numbers can lose digits here.
+    for i in () if Origin.of(X) else schema.numeric:
+        whole = table[:, i] if isinstance(table, np.ndarray) else table.iloc[:, i]
+        if whole.dtype.kind in "iu":
+            whole = np.asarray(whole[~pd.isna(whole)])
+            warn_of(about(names[i], too_close(whole, whole)))
+    return schema, matrix
 
 
 def encode_features(schema: Schema, X: Any, reader: str = "the model") -> Floats:
     """X as a contiguous (rows, features) matrix. A DataFrame's columns are matched by name."""
-    table = _as_table(X)
+    table = _as_table(X := _as_pandas(X))
     if schema.named and isinstance(X, pd.DataFrame):
         table = _select(X, schema.names)
     if table.shape[1] != len(schema.features):
@@ -46,16 +74,144 @@ def encode_features(schema: Schema, X: Any, reader: str = "the model") -> Floats
             f"X has {table.shape[1]} features, but {reader} is expecting "
             f"{len(schema.features)} features as input."
         )
-    if isinstance(table, np.ndarray) and not schema.nominal:
+    if isinstance(table, np.ndarray) and all(map(_takes_any_number, schema.features)):
         matrix = np.asarray(table, dtype=np.float64, order="F" if np.isfortran(table) else "C")
     else:
-        matrix = np.empty(table.shape, order="F")
-        for i, (_, column) in enumerate(pd.DataFrame(table).items()):
-            matrix[:, i] = encode_column(schema.features[i], column)
+        matrix = _encode(schema.features, [column for _, column in pd.DataFrame(table).items()])
     if np.isinf(matrix).any():
         row, position = np.argwhere(np.isinf(matrix))[0]
         raise DataError(f"Column {schema.names[position]!r} holds infinity in row {row + 1}.")
     return matrix
+
+
+def encode_column(feature: Feature, column: pd.Series) -> Floats:
+    return _encode([feature], [column])[:, 0]
+
+
+def read_features(
+    features: Sequence[Feature],
+    columns: Sequence[Cells],
+    given: Spelling = _OPEN,
+    semicolons: bool = False,
+) -> list[Values]:
+    """New cells as values, by what training settled. Every route to a prediction comes here.
+
+    Only where some column plainly has another decimal mark or date order do all follow that.
+    """
+    pairs = list(zip(features, columns, strict=True))
+    shown = [(f.spelling, evidence([cells])) for f, cells in pairs if not f.is_nominal]
+    nearby: dict[str, Any] = {}
+    reopened: dict[str, Any] = {}
+    for name in ("decimal", "day_first"):
+        both = [(getattr(old, name), getattr(new, name)) for old, new in shown]
+        votes = [new for _, new in both if new is not None]
+        if other := [new for old, new in both if None not in (old, new) and old != new]:
+            reopened[name] = None
+        nearby[name] = next(iter(other or votes), None)
+    found = []
+    for feature, cells in pairs:
+        if feature.is_nominal:
+            found.append(_read_labels(feature, cells, given))
+            continue
+        clues = Clues(given, replace(feature.spelling, **reopened), Spelling(**nearby), semicolons)
+        found.append(read := read_values(feature.kind, cells, clues))
+        read.remarks[:0] = blank_notes(read, feature.kind, [*read.markers])
+    return found
+
+
+def as_numbers(feature: Feature, values: Any) -> Floats:
+    """What `read_features` gives, encoded."""
+    if feature.is_nominal:
+        codes = np.where(values.codes < len(feature.labels), values.codes, UNSEEN)
+        return np.where(values.codes < 0, np.nan, codes)
+    if feature.kind == "number":
+        return np.asarray(values, dtype=np.float64)
+    return np.where(np.isnat(values), np.nan, values.view(np.int64) / 1e6)
+
+
+def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
+    matrix = np.empty((len(columns[0]), len(columns)), order="F")
+    waiting = {}
+    for i, (feature, column) in enumerate(zip(features, columns, strict=True)):
+        cells = _guessed_cells(feature, column)
+        if cells is None and _takes_any_number(feature) and column.dtype.kind in "fiub":
+            matrix[:, i] = column.to_numpy(np.float64, na_value=np.nan)
+        else:
+            waiting[i] = _cells(feature, column) if cells is None else cells
+    found = read_features([features[i] for i in waiting], list(waiting.values()))
+    for (i, cells), read in zip(waiting.items(), found, strict=True):
+        name, kind = features[i].name, features[i].kind
+        for text in list(read.unread)[:1]:
+            row = [(text_of(cell) or "").strip() for cell in cells.tolist()].index(text)
+            raise DataError(f"Column {name!r} should hold {kind}s, but row {row + 1} has {text!r}.")
+        matrix[:, i] = as_numbers(features[i], read.values)
+        if not Origin.of(columns[i]).as_typed:  # a file's notes have said it
+            warn_of(about(name, read.remarks))
+    return matrix
+
+
+def _takes_any_number(feature: Feature) -> bool:
+    return feature.kind == "number" and not feature.spelling.missing
+
+
+def _cells(feature: Feature, column: pd.Series) -> Cells:
+    if feature.is_nominal:
+        return column
+    if isinstance(column.dtype, pd.StringDtype):
+        return pa.chunked_array(pa.array(column)).cast(pa.string()).combine_chunks()
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        column = column.dt.tz_convert(None)
+    is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind != "b"
+    return column.to_numpy(None if is_plain else object)
+
+
+def _guessed_cells(feature: Feature, column: pd.Series) -> Cells | None:
+    """Where `read_table` had to guess, and the model knows better, the cells behind the values."""
+    origin = Origin.of(column)
+    guessed = origin.guessed.get(str(column.name))
+    if guessed is None or origin.spelling(column.name) == feature.spelling:
+        return None
+    values, cells = guessed
+    cell_of = pd.Series(cells.tolist(), values, dtype=object).drop_duplicates()
+    cell_of = cell_of[~cell_of.index.duplicated(keep=False)]
+    return (
+        column.map(cell_of)
+        .where(column.isin(cell_of.index), column.astype(object))
+        .to_numpy(object)
+    )
+
+
+def _read_labels(feature: Feature, cells: Cells, given: Spelling) -> Values:
+    """A Categorical of the feature's labels, and after them any new ones."""
+    codes, found = _factorize(cells) if isinstance(cells, pd.Series) else distinct(cells)[::-1]
+    missing = (*feature.spelling.missing, *given.missing)
+    read = replace(feature, spelling=replace(feature.spelling, missing=missing)).read_label
+    labels = [None if cell in given.missing else read(cell) for cell in found]
+    position = {text: code for code, text in enumerate(feature.labels)}
+    respelt: Counter[str] = Counter()
+    blank: Counter[str] = Counter()
+    unseen: Counter[str] = Counter()
+    n_known, rows = len(position), np.bincount(codes[codes >= 0], minlength=len(found)).tolist()
+    for cell, label_, n_rows in zip(found, labels, rows, strict=True):
+        text = (text_of(cell) or "").strip()
+        if label_ is None:
+            blank[text] += n_rows * bool(text)
+        elif position.setdefault(label_, len(position)) >= n_known:
+            unseen[label_] += n_rows
+        elif text != label_.strip():
+            respelt[text] += n_rows
+    remarks = [
+        kind(f"{counted(some.total(), 'cell')} {what}: {examples([*+some])}.")
+        for some, kind, what in (
+            (respelt, str, "matched to the training spelling"),
+            (blank, str, "read as missing"),
+            (unseen, Doubt, "with a value that training never saw"),
+        )
+        if some.total() and feature.labels
+    ]
+    new_codes = np.array([*(-1 if text is None else position[text] for text in labels), -1])
+    values = pd.Categorical.from_codes(new_codes[codes], pd.Index([*position], dtype="str"))
+    return Values(values, feature.spelling, remarks=remarks)
 
 
 def categories_of(column: pd.Series) -> tuple[Any, ...]:
@@ -69,35 +225,6 @@ def categories_of(column: pd.Series) -> tuple[Any, ...]:
     return tuple({label(value): value for value in values}.values())
 
 
-def encode_column(feature: Feature, column: pd.Series) -> Floats:
-    """Categories match by their text, so 1, 1.0 and "1" are the same value."""
-    if feature.is_nominal:
-        position = {text: code for code, text in enumerate(feature.labels)}
-        found_at, found = _factorize(column)
-        codes = [position.get(label(value), UNSEEN) for value in found]
-        return np.asarray(np.array([*codes, np.nan])[found_at])
-    if feature.kind == "date":
-        dates = pd.to_datetime(column.astype(object) if _is_coded(column) else column,
-                               errors="coerce", format="ISO8601", utc=True)  # fmt: skip
-        numbers = pd.Series(dates.dt.tz_localize(None).to_numpy("datetime64[us]").astype(np.int64))
-        numbers = (numbers / 1e6).where(dates.notna().to_numpy())
-    elif column.dtype.kind in "fiub":
-        return column.to_numpy(np.float64, na_value=np.nan)
-    else:
-        numbers = pd.to_numeric(column.astype(object), errors="coerce")
-    values = np.asarray(numbers.to_numpy(np.float64, na_value=np.nan), dtype=np.float64)
-    if len(unread := np.flatnonzero(np.isnan(values) & column.notna().to_numpy())):
-        raise DataError(
-            f"Column {feature.name!r} should hold {feature.kind}s, "
-            f"but row {unread[0] + 1} has {str(column.iloc[unread[0]])!r}."
-        )
-    return values
-
-
-def _is_coded(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.CategoricalDtype)
-
-
 def _factorize(column: pd.Series) -> tuple[Any, list[Any]]:
     try:
         positions, values = column.factorize()
@@ -108,15 +235,39 @@ def _factorize(column: pd.Series) -> tuple[Any, list[Any]]:
     return positions, values.tolist()
 
 
-def _describe(name: str, column: pd.Series, force_nominal: bool) -> Feature:
-    content = infer_dtype(column, skipna=True)
+def describe(column: pd.Series, name: str = "", force_nominal: bool = False) -> Feature:
+    """What a column holds, by its type or, if that is text, by its cells."""
+    name = name or str(column.name)
+    content, spelling = infer_dtype(column, skipna=True), Origin.of(column).spelling(column.name)
     if content == "complex":
         raise DataError(f"Complex data not supported, in column {name!r}.")
-    if force_nominal or content not in _NUMBERS | _DATES:
-        return Feature(
-            name, "category", categories_of(column), getattr(column.dtype, "ordered", False)
-        )
-    return Feature(name, "date" if content in _DATES else "number")
+    if content == "period":
+        spelling = replace(spelling, period=column.dropna().iloc[0].freqstr)
+    if content in _KINDS and not force_nominal:
+        return Feature(name, _KINDS[content], spelling=spelling)
+    categories = categories_of(column)
+    if content in ("string", "mixed", "mixed-integer") and not force_nominal:
+        cells = _cells(Feature(name), column)
+        kind, read, remarks = guess_values(cells, Clues())
+        if read and not _are_codes(categories, read.values):
+            warn_of(about(name, remarks))
+            return Feature(name, kind, spelling=read.spelling)
+    return Feature(name, "category", categories, getattr(column.dtype, "ordered", False), spelling)
+
+
+def _are_codes(texts: Sequence[Any], values: Any) -> bool:
+    """Numbers are held as text on purpose if they are padded, or a few whole ones that repeat."""
+    known = values[~pd.isna(values)]
+    if not len(known) or any(PADDED.fullmatch(str(text)) for text in texts):
+        return True
+    are_few = len(texts) <= FEW_VALUES and 1.5 * len(texts) <= len(values)
+    return are_few and known.dtype.kind in "fi" and bool((known % 1 == 0).all())
+
+
+def _as_pandas(X: Any) -> Any:
+    """Another library's frame, such as polars', keeps its names and types."""
+    is_other = hasattr(X, "__arrow_c_stream__") and not isinstance(X, pd.DataFrame | pd.Series)
+    return pa.table(X).to_pandas() if is_other and hasattr(X, "columns") else X
 
 
 def _as_table(X: Any) -> Any:

@@ -1,13 +1,16 @@
 """What the columns of a table are called and what they hold."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
-from dtree.table.spelling import Spelling
+from dtree.table.cells.labels import label_reader
+from dtree.table.spelling import Kind, Spelling
 
 Task = Literal["classification", "regression"]
 
@@ -23,12 +26,19 @@ def label(value: Any) -> str:
     return str(value)
 
 
+def format_duration(length: timedelta) -> str:
+    """As a clock shows it: 8:30, 0:01:30 or 2 days, 3:00."""
+    if timedelta(-1) < length < timedelta():
+        return f"-{format_duration(-length)}"
+    return str(length).removesuffix(":00")
+
+
 @dataclass(frozen=True)
 class Feature:
-    """One column. Encoded, a date is seconds since 1970 and a category is its position."""
+    """One column. Encoded, a category is its position, and time is in seconds (dates from 1970)."""
 
     name: str
-    kind: Literal["number", "date", "category"] = "number"
+    kind: Kind = "number"
     categories: tuple[Any, ...] = ()
     ordered: bool = False  # whether the categories have a rank, as S < M < L
     spelling: Spelling = field(default_factory=Spelling)
@@ -41,6 +51,11 @@ class Feature:
     def labels(self) -> tuple[str, ...]:
         return tuple(map(label, self.categories))
 
+    @property
+    def read_label(self) -> Callable[[object], str | None]:
+        """From a cell to its label: None for a blank, and its own text if it is new."""
+        return label_reader(self.labels, self.spelling.aliases, self.spelling.missing)
+
     def format(self, value: float) -> str:
         """An encoded value as text."""
         if np.isnan(value):
@@ -48,8 +63,20 @@ class Feature:
         if self.is_nominal:
             return "an unseen value" if value == UNSEEN else self.labels[int(value)]
         if self.kind == "date" and np.isfinite(value):
-            return str(EPOCH + timedelta(seconds=float(value))).removesuffix(" 00:00:00")
+            moment = EPOCH + timedelta(seconds=float(value))
+            if self.spelling.period:
+                return str(pd.Period(moment, self.spelling.period))
+            return str(moment).removesuffix(" 00:00:00")
+        if self.kind == "duration" and np.isfinite(value):
+            return format_duration(timedelta(seconds=float(value)))
         return label(float(value))
+
+    def as_typed(self, value: float) -> str:
+        """An encoded value as a cell that reads as that value again."""
+        text = self.format(value)
+        if self.spelling.period:
+            return replace(self, spelling=Spelling()).format(value)
+        return text.replace(".", self.spelling.decimal or ".") if self.kind == "number" else text
 
 
 @dataclass(frozen=True)
@@ -60,6 +87,21 @@ class Schema:
     target: str = "y"
     classes: tuple[Any, ...] = ()
     named: bool = False  # whether the names came from a DataFrame, and so must be matched
+    target_spelling: Spelling = field(default_factory=Spelling)
+    encoding: str | None = None  # of the training file, unless it was Unicode
+
+    @property
+    def target_feature(self) -> Feature:
+        kind: Kind = "category" if self.classes else "number"
+        return Feature(self.target, kind, self.classes, spelling=self.target_spelling)
+
+    def reading_only(self, asked: Container[int]) -> "Schema":
+        """Without any value of the other features, which keep just their names and kinds."""
+        features = (
+            feature if position in asked else Feature(feature.name, feature.kind)
+            for position, feature in enumerate(self.features)
+        )
+        return replace(self, features=tuple(features))
 
     @property
     def task(self) -> Task:
@@ -75,7 +117,7 @@ class Schema:
 
     @cached_property
     def numeric(self) -> list[int]:
-        """Positions of the ordered features: numbers and dates."""
+        """Positions of the ordered features: numbers, dates and durations."""
         return [i for i, feature in enumerate(self.features) if not feature.is_nominal]
 
     @cached_property

@@ -1,6 +1,12 @@
 """How one column's cells became values, so that new cells can be read the same way."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import pandas as pd
+
+Kind = Literal["number", "category", "date", "duration"]
 
 
 @dataclass(frozen=True)
@@ -15,3 +21,37 @@ class Spelling:
     date_formats: tuple[str, ...] = ()  # for strptime; none if the dates were ISO or typed
     day_first: bool | None = None
     last_year: int | None = None  # the latest year that two digits can mean
+    period: str | None = None  # pandas' frequency, if each date stands for a month, say
+
+
+class Origin(str):
+    """How a frame was read. It travels in `attrs`, from the reader to `fit` and `predict`.
+
+    It is text because pandas writes `attrs` as JSON, and shared because pandas copies them often.
+    """
+
+    spellings: Mapping[str, Spelling] = {}
+    encoding: str | None = None  # unless it was Unicode
+    guessed: Mapping[str, tuple[Any, Any]] = {}  # values and their cells, for a model to read again
+    as_typed: tuple[pd.DataFrame, pd.DataFrame] | None = None  # new rows' values and their cells
+
+    @classmethod
+    def of(cls, data: Any) -> Self:
+        found = data.attrs.get("origin") if isinstance(data, pd.DataFrame | pd.Series) else None
+        return found if isinstance(found, cls) else cls()
+
+    @classmethod
+    def mark(cls, frame: pd.DataFrame, **facts: Any) -> None:
+        origin = cls("read by dtree")
+        vars(origin).update(vars(cls.of(frame)), **facts)
+        frame.attrs["origin"] = origin
+
+    def spelling(self, column: object) -> Spelling:
+        return self.spellings.get(str(column), Spelling())
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """No cells, as they may be of rows and columns that the frame no longer has."""
+        return {"spellings": self.spellings, "encoding": self.encoding}

@@ -11,7 +11,8 @@ from dtree.arrays import Array, Floats
 from dtree.errors import DataError
 from dtree.table.encode import categories_of, encode_column
 from dtree.table.limits import MAX_CLASSES
-from dtree.table.schema import Feature, Schema, Task
+from dtree.table.schema import Schema, Task
+from dtree.table.spelling import Origin
 
 _LARGEST = 1e100  # leaves room to square and add up targets and weights
 
@@ -33,14 +34,14 @@ def learn_target(schema: Schema, y: Any, task: Task, n_rows: int) -> tuple[Schem
         raise DataError(
             f"The target {name!r} has {len(classes):,} classes; the limit is {MAX_CLASSES}."
         )
-    schema = replace(schema, target=name, classes=classes)
+    spelling = Origin.of(column).spelling(name)
+    schema = replace(schema, target=name, classes=classes, target_spelling=spelling)
     return schema, encode_target(schema, column, n_rows)
 
 
 def encode_target(schema: Schema, y: Any, n_rows: int) -> Floats:
     """Class positions or numbers, NaN where blank."""
-    target = Feature(schema.target, "category" if schema.classes else "number", schema.classes)
-    values = encode_column(target, _as_column(y, n_rows))
+    values = encode_column(schema.target_feature, _as_column(y, n_rows))
     if (np.abs(values) > _LARGEST).any():
         raise DataError(f"The target {schema.target!r} holds infinity or a value over {_LARGEST}.")
     return values

@@ -84,7 +84,7 @@ def test_a_deep_tree_loads(deep):
         ("[" * 200_000, "not valid JSON"),
         ('{"format": "dtree-model", "version": NaN}', "not valid JSON"),
         ("[]", "not a saved dtree model"),
-        ('{"format": "dtree-model", "version": 2}', "newer dtree, in format version 2"),
+        ('{"format": "dtree-model", "version": 3}', "newer dtree, in format version 3"),
     ],
     ids=range(5),
 )

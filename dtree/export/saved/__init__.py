@@ -8,10 +8,11 @@ from dtree.errors import DataError
 from dtree.export import fields
 from dtree.export.files import read_file, write_file
 from dtree.export.saved.models import restore_model, store_model
+from dtree.export.saved.schemas import from_version_1
 from dtree.learners.estimator import Estimator
 from dtree.table import limits
 
-FORMAT, VERSION = "dtree-model", 1
+FORMAT, VERSION = "dtree-model", 2
 _NOT_A_MODEL = "This is not a saved dtree model"
 
 
@@ -53,6 +54,8 @@ def loads(data: bytes | str) -> Any:
             f"This one reads up to version {VERSION}: upgrade dtree to load it."
         )
     try:
+        if version == 1:
+            saved["schema"] = from_version_1(fields.get(saved, "schema", dict))
         return restore_model(saved)
     except DataError:
         raise

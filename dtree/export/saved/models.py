@@ -12,14 +12,13 @@ from dtree.errors import DataError
 from dtree.export import fields
 from dtree.export.plain_tree import is_plain_tree
 from dtree.export.saved.forests import is_forest, restore_forest, store_forest
+from dtree.export.saved.schemas import restore_schema, store_schema, values
 from dtree.export.saved.trees import restore_tree, store_tree
 from dtree.learners import ALGORITHMS
 from dtree.learners.estimator import Estimator
 from dtree.learners.linear.leaves import LinearLeaves
 from dtree.learners.single_tree import TreeEstimator
-from dtree.table.limits import MAX_CLASSES
-from dtree.table.read import COLUMN_TYPES
-from dtree.table.schema import Feature, Schema, label
+from dtree.table.schema import Schema
 
 Saved = dict[str, Any]
 
@@ -66,7 +65,7 @@ def store_model(model: Estimator) -> Saved:
     estimator, kind = _savable().get(name, (None, None))
     if estimator is not type(model) or kind is None:
         raise DataError(f"The saved format cannot express a {name}.")
-    schema = _store_schema(model.schema)
+    schema = store_schema(model.schema)
     params = {key: _store_param(value) for key, value in plain_params(model).items()}
     return {"estimator": name, "params": params, "schema": schema, "fitted": kind.store(model)}
 
@@ -80,7 +79,7 @@ def restore_model(saved: Saved) -> Estimator:
     fields.require(set(params) <= set(model.get_params()), "it has an unknown parameter")
     model.set_params(**{key: _restore_param(value) for key, value in params.items()})
     model.check_params()
-    schema = _restore_schema(fields.get(saved, "schema", dict))
+    schema = restore_schema(fields.get(saved, "schema", dict))
     fields.require(schema.task == model.task, f"its classes do not suit a {name}")
     kind.restore(model, fields.get(saved, "fitted", dict), schema)
     return model
@@ -123,7 +122,7 @@ def _restore_param(saved: Any, depth: int = 0) -> Any:
     if saved == {"infinite": True}:
         return inf
     if type(saved) is dict:
-        keys = _values(saved, "keys")
+        keys = values(saved, "keys")
         if "items" in saved:
             items = fields.get(saved, "items", list)
             fields.require(len(items) == len(keys) and depth < 2, "a parameter has the wrong shape")
@@ -133,38 +132,3 @@ def _restore_param(saved: Any, depth: int = 0) -> Any:
         fields.require(dict not in map(type, saved), "a parameter holds the wrong type")
         return [fields.restore_value(item) for item in saved]
     return None if saved is None else fields.restore_value(saved)
-
-
-def _store_schema(schema: Schema) -> Saved:
-    features = [
-        {"name": f.name, "kind": f.kind, "categories": [*map(fields.store_value, f.categories)]}
-        for f in schema.features
-    ]
-    classes = [*map(fields.store_value, schema.classes)]
-    return {
-        "features": features,
-        "target": schema.target,
-        "classes": classes,
-        "named": schema.named,
-    }
-
-
-def _restore_schema(saved: Saved) -> Schema:
-    features = []
-    for entry in fields.list_of(saved, "features", dict):
-        kind, categories = fields.get(entry, "kind", str), _values(entry, "categories")
-        fields.require(kind in COLUMN_TYPES, "a column is of an unknown kind")
-        fields.require(kind == "category" or not categories, "an ordered column has categories")
-        features.append(Feature(fields.get(entry, "name", str), kind, categories))
-    target, named = fields.get(saved, "target", str), fields.get(saved, "named", bool)
-    schema = Schema(tuple(features), target, _values(saved, "classes"), named)
-    fields.require(features, "it has no features")
-    fields.require(len(set(schema.names)) == len(features), "two features have the same name")
-    fields.require(len(schema.classes) <= MAX_CLASSES, f"it has over {MAX_CLASSES} classes")
-    return schema
-
-
-def _values(saved: Saved, key: str) -> tuple[Any, ...]:
-    values = tuple(map(fields.restore_value, fields.get(saved, key, list)))
-    fields.require(len(set(map(label, values))) == len(values), f'"{key}" repeats a value')
-    return values

@@ -1,7 +1,7 @@
 """Any real table in, a typed DataFrame out.
 
-formats.py picks a format's reader, which yields named columns of cells (cells.py);
-columns.py then makes each one numbers, dates or categories.
+formats.py picks a format's reader, which yields a grid or named columns of cells (cells.py);
+grid.py finds the table in a grid, and columns.py gives each column its type.
 """
 
 from dtree.table.read.options import COLUMN_TYPES, ColumnType, Reading, ReadOptions

@@ -1,17 +1,19 @@
 """Weka's ARFF, with dense or sparse rows."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
 
 from dtree.errors import DataError
-from dtree.table.read.cells import RawColumn, RawTable, to_columns
-from dtree.table.read.delimited import lines_of
+from dtree.table.read.cells import RawColumn, RawTable
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
+from dtree.table.values import Cells
 from dtree.wording import quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -20,10 +22,15 @@ _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _CELL = re.compile(rf"(?:^|,)\s*+({_QUOTED}|[^,]*)")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _SPARSE_START = re.compile(rb"\n[ \t]*+\{")
-_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
-_JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "dd": "%d"}
-_JAVA_DATE_PARTS |= {"HH": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "'": ""}
+_WEIGHT = re.compile(r"[,\s]\s*\{\s*([\d.]+(?:[eE][-+]?\d+)?)\s*\}$")
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
+# Java's letters for the parts of a date, the longest first.
+_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"}
+_DATE_PARTS |= {"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p"}
+_DATE_PARTS |= {"mm": "%M", "m": "%M", "ss": "%S", "s": "%S", "SSS": "%f", "EEE": "%a"}
+_BATCH_ROWS = 5_000  # keeps few Python strings alive
 
+Row = list[str | None]
 Lines = Iterator[tuple[int, str]]
 
 
@@ -49,16 +56,23 @@ def read_arff(text: bytes, options: ReadOptions) -> RawTable:
         raise DataError("The ARFF file has no @attribute line.")
     # Sparse rows are short, so a small file can stand for a table far past the limits.
     check_shape(len(_SPARSE_START.findall(text)), len(columns))
-    notes: list[str] = []
-    for index, cells in enumerate(to_columns(_rows(lines, columns, notes))):
-        columns[index].cells = (
-            _dates(cells, date_formats[index]) if index in date_formats else cells
-        )
-    return RawTable(columns, "ARFF", replace(options, header=True, separator=None), notes=notes)
+    rows = _rows(lines, columns)
+    chunks = [[pa.array([], pa.string())] for _ in range(len(columns) + 1)]
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        check_shape(_BATCH_ROWS * (len(chunks[0]) - 1) + len(batch), len(columns))
+        for chunk, cells in zip(chunks, zip(*batch, strict=True), strict=True):
+            chunk.append(pa.array(cells, pa.string()))
+    *grid, weights = map(pa.concat_arrays, chunks)
+    for index, (column, cells) in enumerate(zip(columns, grid, strict=True)):
+        column.cells = _dates(cells, date_formats[index]) if index in date_formats else cells
+    if weights.null_count < len(weights):  # first, as the last column is the usual target
+        name = "row weight" if any(column.name == "weight" for column in columns) else "weight"
+        columns.insert(0, RawColumn(name, weights.fill_null("1"), "number", role="weight"))
+    return RawTable(columns, "ARFF", replace(options, header=True, separator=None))
 
 
 def _content_lines(text: bytes) -> Lines:
-    for number, line in enumerate(lines_of(text), 1):
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="\n"), 1):
         if "%" in line and (content := _BEFORE_COMMENT.match(line)):
             line = content[0]
         if line := line.strip():
@@ -68,15 +82,19 @@ def _content_lines(text: bytes) -> Lines:
 def _unquote(word: str) -> str:
     word = word.strip()
     if len(word) > 1 and word[0] == word[-1] and word[0] in "'\"":
-        return re.sub(r"\\(['\"\\%])", r"\1", word[1:-1]).strip()
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), word[1:-1])
     return word
 
 
-def _cells(line: str, expected: int = 1) -> list[str]:
-    cells = _CELL.findall(" " + line) if "'" in line or '"' in line else line.split(",")
-    if len(cells) < expected:  # Weka also takes spaces and tabs between values
-        cells = _WORD.findall(line)
-    return [_unquote(cell) for cell in cells]
+def _value(word: str) -> str | None:
+    """In quotes, even a question mark is a value."""
+    return None if word.strip() in ("", "?") else _unquote(word)
+
+
+def _words(line: str, expected: int) -> list[str]:
+    words = _CELL.findall(" " + line) if "'" in line or '"' in line else line.split(",")
+    # Weka also takes spaces and tabs between values.
+    return words if len(words) >= expected else _WORD.findall(line)
 
 
 def _attribute(number: int, line: str) -> tuple[RawColumn, str]:
@@ -84,10 +102,10 @@ def _attribute(number: int, line: str) -> tuple[RawColumn, str]:
     found = _ATTRIBUTE.match(line)
     if not found:
         raise DataError(f"Line {number:,} should be @attribute or @data, but is {quote(line)}.")
-    column = RawColumn(_unquote(found[1]), pa.array([], pa.string()), "category")
+    column = RawColumn(_unquote(found[1]), None, "category", is_exact=True)
     kind = found[2].strip()
     if kind.startswith("{"):
-        return replace(column, categories=tuple(_cells(kind.strip("{}"), expected=2))), ""
+        return replace(column, categories=tuple(map(_unquote, _words(kind.strip("{}"), 2)))), ""
     if kind.lower().startswith(("numeric", "real", "integer")):
         return replace(column, declared="number"), ""
     if kind.lower().startswith("date"):
@@ -97,50 +115,44 @@ def _attribute(number: int, line: str) -> tuple[RawColumn, str]:
     raise DataError(f"Line {number:,}: the ARFF type {quote(kind)} does not fit in a flat table.")
 
 
-def _rows(lines: Lines, columns: list[RawColumn], notes: list[str]) -> Iterator[list[str]]:
+def _rows(lines: Lines, columns: list[RawColumn]) -> Iterator[Row]:
+    """Each row's values, and then its weight."""
     # A cell that a sparse row omits is 0, which for a nominal column is its first value.
     zeros = [column.categories[0] if column.categories else "0" for column in columns]
-    n_weighted = n_implied = 0
-    implied_bytes = sum(len(zero) + 1 for zero in zeros)
+    n_implied, implied_bytes = 0, sum(len(zero) + 1 for zero in zeros)
     for number, line in lines:
-        if line.endswith("}"):
-            line, weighted = _WEIGHT.subn("", line)
-            n_weighted += weighted
+        weight = _WEIGHT.search(line) if line.endswith("}") else None
+        line = line[: weight.start()] if weight else line
         if line[:1] == "{":
             n_implied += implied_bytes
             check_bytes(n_implied, "With its sparse rows filled in, the file")
-            row = _sparse(number, line, zeros)
+            row = _sparse(number, line, [*zeros])
         else:
-            row = _cells(line, len(columns))
+            row = [*map(_value, _words(line, len(columns)))]
         if len(row) < len(columns) or any(row[len(columns) :]):
             raise DataError(
                 f"Line {number:,} has {len(row):,} values where {len(columns):,} are declared."
             )
-        yield row[: len(columns)]
-    if n_weighted:
-        notes.append(f"Ignored the weights on {n_weighted:,} of the rows.")
+        yield [*row[: len(columns)], weight[1] if weight else None]
 
 
-def _sparse(number: int, line: str, zeros: list[str]) -> list[str]:
-    row = zeros.copy()
-    words = _WORD.findall(line.strip("{}"))
+def _sparse(number: int, line: str, row: Row) -> Row:
+    words = _WORD.findall(line.strip("{}, "))
     try:
         for index, value in zip(words[::2], words[1::2], strict=True):
             if not index.isdecimal():
                 raise ValueError(index)
-            row[int(index)] = _unquote(value)
+            row[int(index)] = _value(value)
     except (ValueError, IndexError):
         raise DataError(f"Line {number:,} is not a valid sparse row: {quote(line)}.") from None
     return row
 
 
-def _dates(cells: pa.Array, java_format: str) -> pa.Array:
+def _dates(cells: pa.Array, java_format: str) -> Cells:
     """Dates in the declared format; as text if they do not keep to it, to be detected instead."""
-    pattern = re.sub(
-        "|".join(_JAVA_DATE_PARTS), lambda part: _JAVA_DATE_PARTS[part[0]], java_format
-    )
-    texts = cells.to_pandas()
+    parts = "|".join([r"'([^']*)'", *_DATE_PARTS])
+    pattern = re.sub(parts, lambda part: _DATE_PARTS.get(part[0], part[1]), java_format)
     try:
-        return pa.array(pd.to_datetime(texts.mask(texts == "?"), format=pattern).dt.as_unit("us"))
+        return pd.to_datetime(cells.to_pandas(), format=pattern).to_numpy("datetime64[us]")
     except (ValueError, re.error):
         return cells

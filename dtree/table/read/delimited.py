@@ -1,197 +1,171 @@
-"""CSV, TSV, space-separated text and pasted cells."""
+"""CSV, TSV, space-separated text and pasted cells, split into a grid."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from typing import Any
 
+import clevercsv
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from dtree.arrays import Ints
 from dtree.errors import DataError
 from dtree.table import limits
-from dtree.table.read.cells import HEAD_ROWS, RawTable, to_columns, trim
-from dtree.table.read.grid import table_from_grid, title_note
-from dtree.table.read.header import first_table_row
-from dtree.table.read.options import ReadOptions
-from dtree.table.read.separator import find_separator, split_rows
+from dtree.table.cells.labels import label_key
+from dtree.table.read.cells import HEAD_ROWS, Grid, RawTable
+from dtree.table.read.header import is_value
+from dtree.table.read.options import Hints, ReadOptions
 from dtree.table.read.size import check_shape
-from dtree.wording import counted
 
-HEAD_BYTES = 1_000_000
+SEPARATORS = ",;\t|\N{FULLWIDTH COMMA} "
+# What a spreadsheet would run. Our own files guard it with an apostrophe, which reading takes off.
+FORMULA = r"'*(?:[\t\r\n]|\s*[-+=@＝＋－＠])"
 _FORMATS = {"\t": "TSV", " ": "space-separated text"}
-_UNEVEN_GAPS = (b"  ", b"\t", b"\n ", b" \n", "\u3000".encode())
-_END = "\x00"  # a last line that goes missing only if an open quote swallows it
+_END = b"\x00"  # a last line that goes missing only if an open quote swallows it
 
 
-def lines_of(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="\n")
-
-
-def read_delimited(text: bytes, options: ReadOptions) -> RawTable:
+def read_delimited(text: bytes, options: ReadOptions, hints: Hints) -> Grid:
     """`text` is UTF-8, and every line of it ends in a line feed."""
     n_above = len(text) - len(text := text.lstrip(b"\n"))
     if hint := re.match(rb'"?sep=([,;|\t ])"?[,;\t]*\n', text):  # Excel's way to name it
         options = replace(options, separator=options.separator or hint[1].decode())
         text, n_above = text[hint.end() :], n_above + 1
-    head_end = text.find(b"\n", HEAD_BYTES) + 1 or len(text)
-    head = list(islice(lines_of(text[:head_end]), HEAD_ROWS))
-    separator = options.separator or find_separator([line[:100_000] for line in head])
-    rows, starts = _head_rows(head, separator, n_above)
-    check_shape(0, max(map(len, rows), default=0))
-    top = first_table_row(rows)
-    notes = title_note(rows[:top])
-    body = text[len("".join(head[: starts[top]]).encode()) :]
-    widths = Counter(len(row) for row in rows[top:] if any(row))
-    width = max(widths, key=lambda width: widths[width], default=1)
-    grid = _split_quickly(body, separator, width) if len(widths) == 1 else None
-    if grid is None:
-        grid = to_columns(checked_rows(body, separator, width, n_above + starts[top], notes))
-    options = replace(options, separator=separator)
-    table = table_from_grid(grid, _FORMATS.get(separator, "CSV"), options)
-    table.notes[:0] = notes
-    return table
+    head = text[:200_000].decode(errors="ignore").split("\n")[:HEAD_ROWS]
+    separator, quote = _sniff(head, options.separator or _between_names(head, hints.names))
+    text, mark = _evenly_separated(text, separator, quote)
+    texts, widths = _split(text, mark, quote)
+    lines = np.arange(len(widths))
+    if quote.encode() in text and len(widths) < text.count(b"\n"):
+        breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in texts)
+        lines[1:] += np.cumsum(breaks)[:-1]
+    if not texts or texts[0][-1].as_py() != _END.decode():
+        line = n_above + lines[-1] + 1
+        raise DataError(f"Line {line:,} has a quote ({quote}) that is never closed.")
+    if b"\n\n" in text:
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+        widths[np.isin(lines, 1 + np.flatnonzero(np.diff(ends) == 1))] = 0
+    if b"'" in text and re.search(f"'{FORMULA}".encode(), text):
+        texts = [pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1") for cells in texts]
+    table = RawTable([], _FORMATS.get(separator, "CSV"), replace(options, separator=separator))
+    texts, lines = [cells[:-1] for cells in texts], lines[:-1] + n_above + 1
+    return Grid(texts, table, None, widths[:-1], lines, text.startswith(b'"'))
 
 
-def _head_rows(head: list[str], separator: str, n_above: int) -> tuple[list[list[str]], list[int]]:
-    """The first rows, and the line on which each starts."""
-    rows: list[list[str]] = []
-    starts = [0]
-    lines = _Counted(iter(head))
-    try:
-        for row in split_rows(lines, separator):
-            rows.append(row)
-            starts.append(lines.n_read)
-    except csv.Error:
-        raise _open_quote(n_above + starts[-1] + 1) from None
-    return rows, starts
+def _between_names(head: list[str], names: tuple[str, ...]) -> str | None:
+    """The separator of a line that holds all these names."""
+    wanted = set(map(label_key, names))
+    for line in head[:10] if wanted else ():
+        for separator in "\t" + SEPARATORS if len(wanted) > 1 else "\t":
+            if wanted <= {label_key(cell.strip('" ')) for cell in line.split(separator)}:
+                return separator
+    return None
 
 
-class _Counted(Iterator[str]):
-    """Lines, with a count of those handed out: a quoted cell can span several."""
-
-    def __init__(self, lines: Iterator[str]) -> None:
-        self.lines = lines
-        self.n_read = 0
-
-    def __next__(self) -> str:
-        line = next(self.lines)
-        self.n_read += 1
-        return line
-
-
-def _open_quote(line: int) -> DataError:
-    return DataError(
-        f'Line {line:,} has a quote (") that is never closed, or a cell too long for a table.'
+def _sniff(head: list[str], separator: str | None) -> tuple[str, str]:
+    """The separator and the quote."""
+    lines = [line for line in head if line.strip() and not line.startswith("#")] or head
+    lines = [re.sub(" +", " ", line[:500].strip(" ")) for line in lines[:40]]
+    dialect = clevercsv.Detector().detect(
+        "\n".join(lines), delimiters=list(separator or SEPARATORS)
     )
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    if separator:
+        return separator, quote
+    separator = (dialect.delimiter if dialect else None) or ""
+    top, below = lines[0], lines[1:]
+    # The sniffer takes any separator over none, and a tab over the spaces that it is mixed with.
+    are_phrases = separator == " " and not any(map(is_value, " ".join(below).split()))
+    if separator not in top and (are_phrases or all(map(is_value, below))):
+        separator = ""
+    elif separator == "\t" and sum(map(is_value, lines[-1].split("\t")[0].split())) > 2:
+        separator = " "
+    return separator or ("," if "," in top or "," not in "".join(below) else "\t"), quote
 
 
-def _split_quickly(body: bytes, separator: str, width: int) -> list[pa.Array] | None:
-    """Arrow's parser, for the usual file of one full row a line. None for any other."""
-    n_lines = body.count(b"\n")
-    if n_lines > limits.MAX_ROWS + HEAD_ROWS or n_lines * width > limits.MAX_CELLS:
-        if b"\n\n" in body or n_lines * width > len(body):
-            return None  # some lines are not full rows, so the rows are counted one by one
-        if b'"' not in body:
-            check_shape(n_lines, width)
-    if not separator.isascii() or (b'"' in body and f'{separator} "'.encode() in body):
-        return None  # Arrow takes a quote after padding for part of the value
-    if separator == " " and any(gap in body for gap in _UNEVEN_GAPS):
-        return None
-    names = [str(index) for index in range(width)]
+def _evenly_separated(text: bytes, separator: str, quote: str) -> tuple[bytes, str]:
+    """The text as Arrow needs it: one byte between cells, and no space before a quote."""
+    mark, quoted = separator, f"{quote}(?:[^{quote}]|{quote * 2})*{quote}"
+    if separator == " " or not separator.isascii():
+        mark, gap = "\x1f", "[ \t\u3000]+" if separator == " " else separator
+        if separator == " ":
+            text = _replaced(text, f"(?m)^{gap}|{gap}$", "")
+        text = _replaced(text, f"((?:{quoted})?[^\n]*?)(?:{gap}|(\n))", f"\\1{mark}\\2")
+        text = text.replace(f"{mark}\n".encode(), b"\n")
+    elif quote.encode() in text and f" {quote}".encode() in text:
+        text = _replaced(text, f"(?m)(^|\\x{ord(mark):02x}) *({quoted})", r"\1\2")
+    return text, mark
+
+
+def _replaced(text: bytes, pattern: str, replacement: str) -> bytes:
+    """Arrow's regular expressions are many times faster than Python's, and never backtrack."""
+    changed = pc.replace_substring_regex(pa.scalar(text, pa.string()), pattern, replacement)
+    return bytes(changed.as_buffer())
+
+
+def _split(text: bytes, mark: str, quote: str) -> tuple[list[pa.Array], Ints]:
+    """Columns of cells, with short rows padded, and the number of cells that each row had."""
+    head = [line for line in text[:200_000].split(b"\n")[:-1][:HEAD_ROWS] if line] or [text]
+    outside = (re.sub(f"{quote}[^{quote}]*{quote}".encode(), b"", line) for line in head)
+    width = 1 + Counter(line.count(mark.encode()) for line in outside).most_common()[0][0]
+    if quote.encode() not in text or b"\n\n" in text:  # else a row may have many lines
+        check_shape(text.count(b"\n"), width, spare_rows=limits.MAX_ROWS)
+    check_shape(0, width)
+    text = b"".join([text.rstrip(b"\n") if width > 1 else text[:-1], b"\n", _END])
+    odd: list[Any] = []
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
+        table = _parse(text + mark.encode() * (width - 1), width, mark, quote)
     except pa.ArrowInvalid:
-        return None
-    check_shape(table.num_rows, width, spare_rows=HEAD_ROWS)
-    if table.num_rows != n_lines or table.column(width - 1)[-1].as_py().endswith("\n"):
-        return None
+        table = _parse(text, width, mark, quote, odd)
+    widths = np.full(table.num_rows + len(odd), width)
+    rows = np.array([row.number - 1 for row in odd], dtype=np.int64)
+    widths[rows] = [row.actual_columns for row in odd]
+    check_shape(len(widths), widest := int(widths.max()), spare_rows=limits.MAX_ROWS)
+    if odd:
+        # An open quote swallows the padding too, so a closing one follows.
+        last = odd[-1].text + quote * (odd[-1].text != _END.decode())
+        texts = [*(row.text for row in odd[:-1]), last]
+        padded = (line + mark * (widest - n) for line, n in zip(texts, widths[rows], strict=True))
+        others = _parse("\n".join(padded).encode(), widest, mark, quote, [])
+        table = pa.concat_tables([table, others], promote_options="default")
+        order = np.concatenate([np.delete(np.arange(len(widths)), rows), rows]).argsort()
+        table = table.take(order)
     # Letting go of each column once it is joined keeps one copy of the file in memory, not two.
     pieces = table.columns
     del table
-    return [trim(_whole(pieces.pop(0))) for _ in range(width)]
+    return [_whole(pieces.pop(0)) for _ in range(widest)], widths
 
 
 def _whole(column: pa.ChunkedArray) -> pa.Array:
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    cells = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return cells.fill_null("") if cells.null_count else cells
 
 
-def checked_rows(
-    body: bytes,
-    separator: str,
-    width: int,
-    n_above: int,
-    notes: list[str],
-    starts_with_header: bool = True,
-) -> Iterator[list[str]]:
-    """Rows of any shape. A short row is padded and noted; a long one cannot be placed."""
-    lines = _Counted(chain(lines_of(body), [_END]))
-    short: list[int] = []
-    spanning: list[int] = []
-    row: list[str] = []
-    line = next_line = n_above + 1
-    last_named = width - 1
-    was_empty = False
+def _parse(text: bytes, width: int, mark: str, quote: str, odd: list[Any] | None = None) -> Any:
+    """Rows of another width go to `odd`. To number them, Arrow must read with one thread."""
+
+    def set_aside(row: Any) -> str:
+        assert odd is not None
+        odd.append(row)
+        return "skip" if len(odd) <= limits.MAX_ROWS + HEAD_ROWS else "error"
+
+    names, is_even = [str(index) for index in range(width)], odd is None
+    block = 1 << 22 if is_even else len(text) + 1
     try:
-        for row in split_rows(lines, separator):
-            line, next_line = next_line, n_above + lines.n_read + 1
-            if row == [_END] or not any(row):
-                if row != [_END] and not was_empty:  # a run of empty lines is one gap
-                    yield []
-                was_empty = True
-                continue
-            was_empty = False
-            if next_line > line + 1:
-                spanning.append(line)
-            if line == n_above + 1 and starts_with_header:
-                if len(row) == width - 1 and _has_row_names(body, separator):
-                    row = ["", *row]
-                elif len(row) != width and separator == " ":
-                    raise _wrong_width(line, len(row), width)
-                width = max(width, len(row))
-                last_named = max(index for index, name in enumerate(row) if name)
-            elif len(row) != width and row[0].startswith("#"):
-                row = [separator.join(row)]
-            elif len(row) > width and "".join(row[width:]).strip():
-                raise _wrong_width(line, len(row), width)
-            elif len(row) <= last_named:
-                short.append(line)
-            yield row[:width]
-    except csv.Error:
-        raise _open_quote(next_line) from None
-    if row != [_END]:
-        raise _open_quote(line)
-    if short:
-        notes.append(
-            f"Found {counted(len(short), 'line')} with too few cells, first line {short[0]:,}; "
-            "the cells lacking at the end count as missing."
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block, use_threads=is_even),
+            pyarrow.csv.ParseOptions(
+                delimiter=mark,
+                quote_char=quote,
+                escape_char="\\" if quote == "'" else False,  # as Weka writes
+                newlines_in_values=quote.encode() in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if is_even else set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
-    if spanning:
-        notes.append(
-            f"Found {counted(len(spanning), 'row')} with quoted text over several lines, "
-            f"first at line {spanning[0]:,}."
-        )
-
-
-def _has_row_names(body: bytes, separator: str) -> bool:
-    """R's write.table puts no name above its row names, so the header is one cell short."""
-    rows = [row for row in islice(split_rows(lines_of(body), separator), 1, 20) if row]
-    labels = [row[0] for row in rows]
-    are_labels = all(labels) and len(set(labels)) == len(labels)
-    like_r = body.startswith(b'"') or separator in " \t"
-    return like_r and are_labels and any(row[-1].strip() for row in rows)
-
-
-def _wrong_width(line: int, found: int, width: int) -> DataError:
-    return DataError(
-        f"Line {line:,} has {found:,} cells where the table has {width:,}. "
-        "Put quotes around a value that holds the separator, or choose another separator."
-    )
+    finally:
+        check_shape(len(odd or ()), 1, spare_rows=HEAD_ROWS)

@@ -8,14 +8,16 @@ from pathlib import PurePosixPath
 
 from dtree.errors import DataError
 from dtree.table import limits
+from dtree.table.notes import Doubt
 from dtree.table.read.arff import is_arff, read_arff
 from dtree.table.read.cells import RawTable
 from dtree.table.read.delimited import read_delimited
-from dtree.table.read.options import ReadOptions
-from dtree.table.read.orange import is_orange, read_orange
+from dtree.table.read.grid import table_from_grid
+from dtree.table.read.options import Hints, ReadOptions
+from dtree.table.read.orange import orange_table
 from dtree.table.read.parquet import read_parquet
 from dtree.table.read.size import check_bytes
-from dtree.table.read.text import SUPPORTED, decode, tidy
+from dtree.table.read.text import SUPPORTED, code_pages, decode, foreign_cells, tidy
 from dtree.table.read.workbook import check_extent, read_workbook
 from dtree.wording import examples
 
@@ -23,42 +25,48 @@ _ZIP, _GZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\
 _UNPACKED = "Unpacked, the file"
 
 
-def read_bytes(data: bytes, options: ReadOptions, unpacked: bool = False) -> RawTable:
+def read_bytes(data: bytes, options: ReadOptions, hints: Hints, unpacked: bool = False) -> RawTable:
     check_bytes(len(data), _UNPACKED if unpacked else "The file")
     if not data:
         raise DataError("The file is empty.")
     if data.startswith(_PARQUET):
         return read_parquet(data, options)
     if data.startswith(_OLD_OFFICE):
-        return read_workbook(data, "XLS", options)
+        return table_from_grid(read_workbook(data, "XLS", options, hints), hints)
     if data.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_members(archive)
         if any(name.startswith("xl/") for name in archive.namelist()):
             check_extent(archive)
-            return read_workbook(data, "XLSX", options)
-        return _read_unpacked(_only_member(archive), options, unpacked)
+            return table_from_grid(read_workbook(data, "XLSX", options, hints), hints)
+        return _read_unpacked(_only_member(archive), options, hints, unpacked)
     if data.startswith(_GZIP):
         inner = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
-        return _read_unpacked(inner, options, unpacked)
-    text, encoding = decode(data, options.encoding)
-    return read_text(text, replace(options, encoding=encoding))
+        return _read_unpacked(inner, options, hints, unpacked)
+    pages = (hints.encoding,) if hints.encoding else code_pages(hints.locale)
+    text, encoding = decode(data, options.encoding, pages)
+    table = read_text(text, replace(options, encoding=encoding), hints)
+    table.foreign = foreign_cells(data, encoding)
+    if table.foreign and not (options.encoding or hints.encoding):
+        cells = examples([cell.decode(encoding, "ignore") for cell in table.foreign])
+        guess = f"The file is not Unicode, so its encoding is a guess: {encoding}, giving {cells}."
+        table.notes.insert(0, Doubt(f"{guess} If that is wrong, set the encoding."))
+    return table
 
 
-def read_text(text: str, options: ReadOptions) -> RawTable:
+def read_text(text: str, options: ReadOptions, hints: Hints) -> RawTable:
     data = tidy(text)
     options = replace(options, sheet=None)
     if is_arff(data):
         return read_arff(data, options)
-    if options.header is not False and options.separator in (None, "\t") and is_orange(data):
-        return read_orange(data, options)
-    return read_delimited(data, options)
+    grid = read_delimited(data, options, hints)
+    return orange_table(grid) or table_from_grid(grid, hints)
 
 
-def _read_unpacked(data: bytes, options: ReadOptions, nested: bool) -> RawTable:
+def _read_unpacked(data: bytes, options: ReadOptions, hints: Hints, nested: bool) -> RawTable:
     if nested:
         raise DataError("The file is an archive inside an archive. Unpack it first.")
-    return read_bytes(data, options, unpacked=True)
+    return read_bytes(data, options, hints, unpacked=True)
 
 
 def _check_members(archive: zipfile.ZipFile) -> None:

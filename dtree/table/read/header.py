@@ -1,32 +1,23 @@
 """Find where a table starts in a grid of cells, and whether its first row names the columns."""
 
+import re
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import pairwise
 from statistics import median_high
+from unicodedata import normalize
 
 import numpy as np
-import pyarrow as pa
 
-from dtree.table.read.cells import matches
-from dtree.table.read.dates import ANY_DATE
-from dtree.table.read.numbers import ANY_NUMBER, MARKERS
+from dtree.table.cells.blanks import has_no_value
+from dtree.table.kinds import kind_of_cell
+from dtree.wording import quote
 
 Rows = Sequence[Sequence[str]]
 MAX_TITLE_ROWS = 50
-ANY_VALUE = f"{ANY_NUMBER}|{ANY_DATE}"
 
 
-def _are_values(cells: Sequence[str]) -> list[bool]:
-    return list(matches(pa.array(cells, pa.string()), ANY_VALUE))
-
-
-def _values_among(columns: Rows) -> set[str]:
-    cells = list({cell for column in columns for cell in column})
-    return set(compress(cells, _are_values(cells)))
-
-
-def _is_blank(cell: str) -> bool:
-    return cell in ("", "?") or cell.lower() in MARKERS
+def is_value(cell: str) -> bool:
+    return kind_of_cell(cell) != "category"
 
 
 def first_table_row(rows: Rows) -> int:
@@ -44,11 +35,13 @@ def first_table_row(rows: Rows) -> int:
         is_full = len(filled[following]) >= usual > 1
         if set_apart and is_full and _header_follows(rows, used[position + 1 :][:2], usual - 1):
             continue
-        if len(cells) >= usual or all(_are_values(cells)):
+        if len(cells) >= usual or all(map(is_value, cells)):
+            return index
+        if len(cells) > 1 and not set_apart and is_upper_half(rows[index], rows[following], usual):
             return index
         # A short row may be a header that leaves the row labels unnamed, or data with blanks.
         is_unnamed_first = len(cells) == usual - 1 and not rows[index][0].strip()
-        above_words = not any(_are_values(filled[following]))
+        above_words = not any(map(is_value, filled[following]))
         is_title = (
             (len(cells) == 1 and not is_unnamed_first)
             or (set_apart and len(cells) < usual - 1)
@@ -64,52 +57,113 @@ def first_table_row(rows: Rows) -> int:
 def _header_follows(rows: Rows, later: Sequence[int], n_cells: int) -> bool:
     """Whether a fuller row of words, with numbers under it, comes within a few rows."""
     for index, below in pairwise(later[:6]):
-        names = [cell.strip() for cell in rows[index] if not _is_blank(cell.strip())]
+        names = [cell.strip() for cell in rows[index] if not has_no_value(cell.strip())]
         if len(names) > n_cells:
             values = [cell.strip() for cell in rows[below]]
-            return not any(_are_values(names)) and any(_are_values(values))
+            return not any(map(is_value, names)) and any(map(is_value, values))
     return False
 
 
-def has_header(columns: Sequence[Sequence[str]]) -> bool:
-    """Names are words above numbers, or words that their own column does not repeat."""
-    words_over_values = repeated = unrepeated = 0
+def is_upper_half(upper: Sequence[str], lower: Sequence[str], width: int) -> bool:
+    """Whether two rows of words name the columns between them, each filling the other's gaps."""
+    gaps = [(not a.strip(), not b.strip()) for a, b in zip(upper, lower, strict=False)]
+    interlock = (True, False) in gaps and (False, True) in gaps
+    return (
+        interlock
+        and len(gaps) - gaps.count((True, True)) >= width
+        and not any(map(is_value, lower))
+    )
+
+
+def has_header(columns: Rows) -> bool:
+    """Names are words above numbers, or words that stand out from their own column."""
+    words_over_values = repeated = unrepeated = stand_out = 0
     values_on_top: list[str] = []
-    values = _values_among(columns)
     for top, *below in columns:
-        below = [cell for cell in below if not _is_blank(cell)]
-        if _is_blank(top):
+        if has_no_value(top):
             continue
-        if top in values:
+        if is_value(top):
             values_on_top.append(top)
-        elif 2 * sum(cell in values for cell in below) > len(below):
+            continue
+        below = [cell for cell in below if not has_no_value(cell)]
+        if _mostly_values(below):
             words_over_values += 1
         elif top in below:
             repeated += 1
         else:
             unrepeated += 1
+            stand_out += len(set(below)) < len(below) or _shape(top) not in map(_shape, below)
     if words_over_values:
         return words_over_values + unrepeated > repeated or not values_on_top
     if values_on_top:
         return not repeated and _count_up(values_on_top, columns)
-    return repeated < unrepeated or _repeats_whole_row(columns)
+    return repeated < stand_out or (unrepeated > 0 and not repeated) or _repeats_whole_row(columns)
 
 
-def has_units_row(columns: Rows) -> bool:
-    """A second row with no number in it, and a word where number columns should start."""
-    if len(columns[0]) < 4 or any(_are_values([column[1] for column in columns])):
-        return False
-    values = _values_among([column[2:5] for column in columns])
+def _mostly_values(cells: Sequence[str]) -> bool:
+    some = cells[:: 1 + len(cells) // 20]
+    return 2 * sum(map(is_value, some)) > len(some)
+
+
+def _shape(cell: str) -> str:
+    """Elm Court and Oak Rise are both "Aa Aa"."""
+    return re.sub(r"\d+", "0", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", cell)))
+
+
+def rows_under_header(columns: Rows) -> int:
+    """How many rows describe the columns further: units, or a survey's questions and their ids."""
+    if len(columns[0]) > 3 and all(column[2].startswith('{"ImportId"') for column in columns):
+        return 2
+    if len(columns[0]) < 4 or any(is_value(column[1]) for column in columns):
+        return 0
     n_units = n_labels = 0
     for _, unit, *below in columns:
-        known = [cell for cell in below[:3] if not _is_blank(cell)]
-        if unit in below and not _is_blank(unit):
-            return False
-        if not _is_blank(unit):
-            over_numbers = bool(known) and all(cell in values for cell in known)
+        if not has_no_value(unit):
+            if unit in below:
+                return 0
+            known = [cell for cell in below[:3] if not has_no_value(cell)]
+            over_numbers = bool(known) and all(map(is_value, known))
             n_units += over_numbers
             n_labels += not over_numbers
-    return n_units > n_labels
+    return int(n_units > n_labels)
+
+
+def is_rule(columns: Rows) -> bool:
+    """Whether the second row is a line of dashes, as in Markdown. A lone - may be a label."""
+    return len(columns[0]) > 1 and all(
+        re.fullmatch(r"(:?[-=+]{3,}:?)?", dash)
+        or (dash in ("-", "--") and (dash not in below or _mostly_values(below)))
+        for _, dash, *below in columns
+    )
+
+
+def joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """A name in the upper row also heads the columns to its right that have none."""
+    names, group = [], ""
+    for high, low in zip(upper, lower, strict=True):
+        group = high or (group if low else "")
+        names.append(f"{group} {low}".strip())
+    return names
+
+
+def unique_names(given: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A name of its own for every column, and notes on those that are new."""
+    given = [" ".join(normalize("NFC", name).split()) for name in given]
+    reserved, names, notes = set(given), [], []
+    copies: dict[str, int] = {}
+    for number, old in enumerate(given, 1):
+        stem = name = old or f"column {number}"
+        if old in copies or (not old and stem in reserved):
+            while name in reserved:
+                copies[stem] = copies.get(stem, 1) + 1
+                name = f"{stem} ({copies[stem]})"
+        copies.setdefault(name, 1)
+        reserved.add(name)
+        names.append(name)
+        if name != old:
+            why = f"repeats the name {quote(old)}" if old else "has no name"
+            notes.append(f"Column {number} {why}, so it is called {quote(name)}.")
+    return names, notes
 
 
 def _count_up(tops: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:

@@ -1,101 +1,121 @@
-"""Text columns as categories, with spellings of one label merged."""
+"""Text columns as categories, with the spellings of one label merged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from dtree.table.read.cells import Mask, as_mask, joined, offsets_of, plain_forms, same_looking
-from dtree.wording import counted, quote
+from dtree.table.cells.blanks import BLANKS, text_of
+from dtree.table.cells.labels import fold, label_key
+from dtree.table.notes import Doubt, Merger
+from dtree.table.read.cells import RawColumn
+from dtree.table.spelling import Spelling
+from dtree.table.values import as_mask, trim
+from dtree.wording import counted, examples, quote
 
-_MANY_LABELS = 1_000
-
-
-@dataclass(frozen=True)
-class Distinct:
-    """A column as its distinct texts, so that each is examined once however often it occurs."""
-
-    texts: pa.Array
-    codes: NDArray[np.intp]  # for each row, its position in texts
-    counts: NDArray[np.intp]  # for each text, its number of rows
-
-    @classmethod
-    def of(cls, cells: pa.Array) -> "Distinct":
-        encoded = cells.dictionary_encode()
-        texts, codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)
-        if not (alike := same_looking(texts)).equals(texts):
-            encoded = alike.dictionary_encode()
-            texts, codes = encoded.dictionary, encoded.indices.to_numpy().astype(np.intp)[codes]
-        return cls(texts, codes, np.bincount(codes))
-
-    def rows(self, chosen: Mask) -> int:
-        return int(self.counts[chosen].sum())
-
-    def some(self, chosen: Mask) -> list[str]:
-        """Enough of the chosen texts for a note."""
-        return list(self.texts.filter(chosen)[:4].to_pylist())
+MANY_LABELS = 5_000  # more are names or IDs, and nobody looks for slips in them
+_GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # AA, Aa and aa
 
 
-def merge_spellings(column: Distinct, missing: Mask) -> tuple[Distinct, str | None]:
-    """Give labels that differ only in case or spacing their commonest spelling."""
-    letters = joined(column.texts)
-    has_spaces = b" " in letters or not letters.isascii()  # or may have, once made plain
-    if not has_spaces and (letters == letters.lower() or letters == letters.upper()):
-        return column, None
-    keys = pc.utf8_lower(plain_forms(column.texts))
-    # "1 23" is not "12 3", so a space between digits is marked before spaces are removed.
-    if has_spaces and pc.match_substring_regex(keys, r"\d +\d").true_count:
-        keys = pc.replace_substring_regex(keys, r"(\d) +(\d)", "\\1\x1f\\2")
-    groups = (pc.replace_substring(keys, " ", "") if has_spaces else keys).dictionary_encode()
-    if len(groups.dictionary) == len(keys):
-        return column, None
-    group = groups.indices.to_numpy()
-    commonest_first = np.argsort(-column.counts, kind="stable")
-    _, first = np.unique(group[commonest_first], return_index=True)
-    leaders = commonest_first[first]
-    changed = leaders[group] != np.arange(len(group))
-    changed &= ~missing
-    if not changed.any():
-        return column, None
-    example = int(np.argmax(changed))
-    old, new = column.texts.take([example, int(leaders[group[example]])]).to_pylist()
-    note = (
-        f"merged labels that differ only in case or spacing in "
-        f"{counted(column.rows(changed), 'cell')}, such as {quote(old)} into {quote(new)}."
-    )
-    codes = group[column.codes].astype(np.intp)
-    return Distinct(column.texts.take(leaders), codes, np.bincount(codes)), note
+def read_labels(
+    raw: RawColumn, chosen: Collection[str], guessed: Collection[str], as_typed: bool
+) -> tuple[pd.Categorical, Spelling, list[str]]:
+    """The column, its spelling and remarks. `chosen` and `guessed` are markers of a blank."""
+    cells = raw.cells
+    if isinstance(cells, np.ndarray):
+        cells = pa.array(map(text_of, pd.Series(cells, dtype=cells.dtype)), pa.string())
+    encoded = (cells if raw.is_exact else trim(cells.fill_null(""))).dictionary_encode()
+    texts, codes = encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
+    rows = np.bincount(codes[codes >= 0], minlength=len(texts))
+    guessed = set() if raw.is_exact or as_typed else set(guessed) - set(raw.categories)
+    markers = {*chosen, *guessed, *([""] if raw.is_exact else BLANKS)}
+    is_blank = as_mask(pc.is_in(texts, pa.array(markers, pa.string())))
+    remarks: list[str] = []
+    blanks = {texts[at].as_py(): rows[at] for at in np.flatnonzero(is_blank)}
+    if marked := [text for text in blanks if text]:
+        n_cells = counted(sum(blanks[text] for text in marked), "cell")
+        remark = f"read {examples(marked)} as missing in {n_cells}"
+        ambiguous = f"{remark}, as among this file's numbers. That is ambiguous: it may be a label."
+        remarks.append(Merger(ambiguous) if guessed & set(marked) else f"{remark}.")
+    labels = pc.if_else(is_blank, None, texts)
+    aliases: dict[str, str] = {}
+    if not raw.is_exact:
+        merges = not (as_typed or raw.categories)
+        aliases = _aliases(labels, rows, merges, remarks)
+    if aliases:
+        labels = pa.array([aliases.get(text, text) for text in labels.to_pylist()], pa.string())
+    declared = [label for label in dict.fromkeys(raw.categories) if label not in markers]
+    if declared:
+        is_new = as_mask(labels.is_valid()) & ~as_mask(pc.is_in(labels, pa.array(declared)))
+        if is_new.any():
+            n_cells, shown = counted(rows[is_new].sum(), "cell"), labels.filter(is_new)[:4]
+            undeclared = f"a value that the file does not declare: {examples(shown.to_pylist())}"
+            remarks.append(f"kept {n_cells} with {undeclared}.")
+    categories, positions = _in_order(labels, declared, is_unique=not aliases)
+    if len(categories) <= MANY_LABELS and not (raw.is_exact or as_typed or declared):
+        remarks += _near_twins(categories)
+    dtype = pd.CategoricalDtype(categories, raw.ordered)
+    column = pd.Categorical.from_codes(np.append(positions, -1)[codes], dtype=dtype, validate=False)
+    return column, Spelling(tuple(sorted({*chosen, *guessed})), tuple(aliases.items())), remarks
 
 
-def to_categorical(column: Distinct, missing: Mask, declared: Sequence[str] = ()) -> pd.Categorical:
-    """Declared categories come first, used or not; the others follow, sorted."""
-    known = pc.unique(same_looking(pa.array(declared, pa.string())))
-    place = pc.index_in(column.texts, known)
-    others = np.flatnonzero(as_mask(place.is_null()) & ~missing)
-    others = others[sorted_order(column.texts.take(others))]
-    code_of_text = np.where(missing, -1, place.fill_null(-1).to_numpy())
-    code_of_text[others] = len(known) + np.arange(len(others))
-    categories = pd.Index(pa.concat_arrays([known, column.texts.take(others)]).to_pandas())
-    return pd.Categorical.from_codes(code_of_text[column.codes], categories=categories)
+def _aliases(
+    labels: pa.Array, rows: Iterable[int], merges: bool, remarks: list[str]
+) -> dict[str, str]:
+    """The label for each text that is not its own: for case and spacing, the commonest."""
+    is_plain = pc.match_substring_regex(labels, r"^[!-@\[-~]*$")  # no capital, space or accent
+    if not is_plain.false_count:
+        return {}
+    groups: dict[str, dict[str, int]] = defaultdict(dict)
+    looks: dict[str, str] = {}
+    for text, n_rows in zip(labels.to_pylist(), rows, strict=True):
+        if text is not None:
+            # Nobody can see the kind of a space, or how an accent is stored.
+            shown = text if text.isascii() else _visible(text)
+            looks[text] = shown
+            group = groups[fold(shown) if merges else shown]
+            group[shown] = group.get(shown, 0) + n_rows
+    merged: dict[str, str] = {}
+    n_merged = 0
+    for key, group in groups.items() if len(groups) > 1 else ():
+        if len(group) > 1 and not _GENOTYPE.fullmatch(key):
+            leader = max(group, key=group.__getitem__)
+            merged |= {text: leader for text in group if text != leader}
+            n_merged += sum(group.values()) - group[leader]
+    for old, new in list(merged.items())[:1]:
+        how = f"in {counted(n_merged, 'cell')}, such as {quote(old)} into {quote(new)}"
+        remarks.append(Merger(f"merged labels that differ only in case or spacing {how}."))
+    final = {text: merged.get(shown, shown) for text, shown in looks.items()}
+    return {text: label for text, label in final.items() if text != label}
 
 
-def sorted_order(texts: pa.Array) -> NDArray[np.intp]:
-    """Numbers sort much faster than texts, so eight bytes of each text stand in for it."""
-    if len(texts) < _MANY_LABELS:
-        return np.asarray(pc.sort_indices(texts), np.intp)
-    ends = pc.min_max(texts).as_py()
-    pairs = enumerate(zip(ends["min"].encode(), ends["max"].encode(), strict=False))
-    shared = next((at for at, (a, b) in pairs if a != b), len(ends["min"].encode()))  # by all
-    letters, offsets = joined(texts) + bytes(8), offsets_of(texts)
-    words = np.ndarray(len(letters) - 7, ">u8", letters, strides=1)  # one starts at every byte
-    beyond = 8 * (8 + shared - np.diff(offsets)).clip(min=0).astype(np.uint64)
-    keys = words[offsets[:-1] - offsets[0] + shared] >> beyond << beyond
-    order: NDArray[np.intp] = keys.argsort()
-    same = np.diff(keys[order]) == 0
-    tied = np.append(same, False) | np.append(False, same)
-    order[tied] = order[tied][pc.sort_indices(texts.take(order[tied])).to_numpy()]
-    return order
+def _visible(text: str) -> str:
+    return normalize("NFC", re.sub(r"[^\S\t\n]", " ", re.sub("[\u200b\ufeff]", "", text)))
+
+
+def _in_order(
+    labels: pa.Array, declared: list[str], is_unique: bool
+) -> tuple[pd.Index, np.ndarray]:
+    """The categories, declared ones first and the others sorted, and each label's position."""
+    if is_unique and not declared:
+        order = pc.sort_indices(labels).to_numpy()[: len(labels) - labels.null_count]
+        positions = np.full(len(labels), -1)
+        positions[order] = np.arange(len(order))
+        return pd.Index(labels.take(order).to_pandas()), positions
+    others = sorted(set(labels.drop_null().to_pylist()) - set(declared))
+    categories = pa.array([*declared, *others], pa.string())
+    positions = pc.index_in(labels, categories).fill_null(-1).to_numpy()
+    return pd.Index(categories.to_pandas()), positions
+
+
+def _near_twins(categories: Iterable[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for label in categories:
+        if (twin := first.setdefault(label_key(label), label)) != label:
+            return [Doubt(f"kept {quote(twin)} and {quote(label)} apart, though they look alike.")]
+    return []

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import pandas as pd
 
 from dtree.errors import DataError
+from dtree.table.spelling import Kind, Spelling
 
-ColumnType = Literal["number", "category", "date"]
-COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
+ColumnType = Kind
+COLUMN_TYPES: tuple[ColumnType, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class ReadOptions:
     encoding: str | None = None
     decimal: str | None = None
     day_first: bool | None = None
-    missing: tuple[str, ...] | None = None  # missing in every column, beside blank and "?"
+    missing: tuple[str, ...] | None = None  # more markers for every column; () for none at all
     types: Mapping[str, ColumnType] | tuple[tuple[str, ColumnType], ...] | None = None
 
     def __post_init__(self) -> None:
@@ -40,11 +41,27 @@ class ReadOptions:
             raise DataError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
         for name, kind in self.column_types.items():
             if kind not in COLUMN_TYPES:
-                raise DataError(f"Column {name!r} can be number, category or date, not {kind!r}.")
+                kinds = "duration, number, category or date"
+                raise DataError(f"Column {name!r} can be {kinds}, not {kind!r}.")
 
     @property
     def column_types(self) -> dict[str, ColumnType]:
         return dict(self.types or ())
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(self.missing or (), decimal=self.decimal, day_first=self.day_first)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the caller knows beforehand, which spares the reader a guess."""
+
+    locale: str | None = None  # of whoever saved the file, if not this machine's
+    encoding: str | None = None  # unless the file is Unicode
+    names: tuple[str, ...] = ()  # of columns that the file should have
+    keep_rows: bool = False  # whether every row under the header is data
+    not_sheet: str | None = None  # a sheet to pass over, if there is another
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,3 +76,4 @@ class Reading:
     declared_target: str | None = None
     declared_weight: str | None = None
     declared_meta: tuple[str, ...] = ()  # columns that describe a row and are no features
+    foreign: tuple[bytes, ...] = ()  # some cells that depend on an encoding other than Unicode

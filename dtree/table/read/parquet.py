@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from dtree.table.read.cells import RawColumn, RawTable, trim
+from dtree.table.notes import Doubt
+from dtree.table.read.cells import RawColumn, RawTable
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
 from dtree.wording import quote
@@ -37,7 +39,7 @@ def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
     table = RawTable([], "Parquet", used)
     for field in schema:
         if pa.types.is_nested(getattr(field.type, "storage_type", field.type)):
-            table.notes.append(f"Left out column {quote(field.name)}: its cells hold lists.")
+            table.notes.append(Doubt(f"Left out column {quote(field.name)}: its cells hold lists."))
             continue
         chunks = next(loaded)
         if field.name.startswith("__index_level_"):
@@ -62,22 +64,34 @@ def _text_bytes(column: pa.ChunkedArray) -> int:
 
 def _column(field: pa.Field, cells: pa.Array, notes: list[str]) -> RawColumn:
     kind = cells.type
+    if getattr(kind, "extension_name", "") == "pandas.period":
+        periods = kind.to_pandas_dtype().__from_arrow__(cells)
+        return RawColumn(field.name, np.asarray(periods, dtype=object), "date")
     if pa.types.is_integer(kind) and kind != pa.uint64():
-        return RawColumn(field.name, cells.cast(pa.int64()))
-    if pa.types.is_floating(kind) or pa.types.is_decimal(kind) or kind == pa.uint64():
-        return RawColumn(field.name, cells.cast(pa.float64(), safe=False))
-    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        cells = cells.cast(pa.int64())
+    elif pa.types.is_floating(kind) or pa.types.is_decimal(kind) or kind == pa.uint64():
+        cells = cells.cast(pa.float64(), safe=False)
+    elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         if getattr(kind, "tz", None):
             notes.append(f"Column {quote(field.name)}: times were converted to UTC.")
-        return RawColumn(field.name, cells.cast(pa.timestamp("us"), safe=False))
-    if pa.types.is_boolean(kind):
+        cells = cells.cast(pa.timestamp("us"), safe=False)
+    elif pa.types.is_time(kind):
+        cells = cells.cast(pa.time64("us"), safe=False).view(pa.duration("us"))
+    elif not pa.types.is_duration(kind):
+        return _labels(field, cells, notes)
+    return RawColumn(field.name, cells.to_numpy(zero_copy_only=False, writable=True))
+
+
+def _labels(field: pa.Field, cells: pa.Array, notes: list[str]) -> RawColumn:
+    if pa.types.is_boolean(cells.type):
         cells = pc.if_else(cells, "True", "False")
+    column = RawColumn(field.name, pa.nulls(len(cells), pa.string()), "category", is_exact=True)
     try:
-        texts = trim(cells.cast(pa.string()).fill_null(""))
+        column.cells = cells.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        notes.append(f"Column {quote(field.name)}: its binary values were read as missing.")
-        texts = pa.repeat("", len(cells))
-    if pa.types.is_dictionary(field.type) and pa.types.is_dictionary(kind):
-        labels = trim(cells.dictionary.cast(pa.string())).to_pylist()
-        return RawColumn(field.name, texts, "category", tuple(labels))
-    return RawColumn(field.name, texts)
+        notes.append(Doubt(f"Column {quote(field.name)}: its binary values were read as missing."))
+        return column
+    if pa.types.is_dictionary(field.type) and pa.types.is_dictionary(cells.type):
+        column.categories = tuple(cells.dictionary.cast(pa.string()).to_pylist())
+        column.ordered = field.type.ordered
+    return column

@@ -10,22 +10,24 @@ import pandas as pd
 
 from dtree.errors import DataError
 from dtree.table import limits
+from dtree.table.notes import warn_of
 from dtree.table.read.cells import RawTable
-from dtree.table.read.columns import ColumnTyper
+from dtree.table.read.columns import typed_table
 from dtree.table.read.formats import read_bytes, read_text
-from dtree.table.read.grid import name_columns
-from dtree.table.read.options import Reading, ReadOptions
+from dtree.table.read.header import unique_names
+from dtree.table.read.options import Hints, Reading, ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
-from dtree.wording import examples, quote
+from dtree.wording import quote
 
-_DETECT = ReadOptions()
+_DETECT, _NO_HINTS = ReadOptions(), Hints()
 
 
 def read_table(source: str | os.PathLike[str] | IO[bytes], **overrides: Any) -> pd.DataFrame:
     """Read a table from a path or a binary file into columns of numbers, dates and categories.
 
     `overrides` are the fields of `ReadOptions`. Whatever was skipped, merged or reinterpreted
-    is listed in `frame.attrs["notes"]`. A file that cannot be read raises `DataError`.
+    is listed in `frame.attrs["notes"]`, and a guess or a loss is also a warning. A file that
+    cannot be read raises `DataError`.
     """
     options = ReadOptions(**overrides)
     name = str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
@@ -38,27 +40,44 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **overrides: Any) -> 
             data = source.read(limits.MAX_BYTES + 1)
     except OSError as error:
         raise DataError(f'Cannot open "{name}": {error.strerror or error}.') from error
-    if isinstance(data, str):  # a file opened as text
-        reading = read_pasted(data, options)
-    else:
-        reading = read_source(data, Path(name).name, options)
-    reading.frame.attrs["notes"] = reading.notes
+    reading = typed_table(read_cells(data, Path(name).name, options), keep_guessed=True)
+    reading.frame.attrs["notes"] = tuple(map(str, reading.notes))
+    warn_of(reading.notes)
     return reading.frame
 
 
-def read_source(data: bytes, name: str = "", options: ReadOptions = _DETECT) -> Reading:
-    """Read a file's bytes. The name is only for messages: the content tells the format."""
-    with _only_data_errors(quote(name) if name else "The file"):
-        return _typed(read_bytes(data, options))
+def read_source(
+    data: bytes | str, name: str = "", options: ReadOptions = _DETECT, hints: Hints = _NO_HINTS
+) -> Reading:
+    """Read a file's bytes, or text. The name is only for messages: the content tells the format."""
+    return typed_table(read_cells(data, name, options, hints))
 
 
 def read_pasted(text: str, options: ReadOptions = _DETECT) -> Reading:
     """Read cells copied from a spreadsheet, or any table typed as text."""
-    check_bytes(len(text), "The text")
-    if not text.strip():
-        raise DataError("Nothing was pasted.")
-    with _only_data_errors("The text"):
-        return _typed(read_text(text, options))
+    return read_source(text, options=options)
+
+
+def read_cells(
+    data: bytes | str, name: str, options: ReadOptions, hints: Hints = _NO_HINTS
+) -> RawTable:
+    """Named columns of cells as they were typed."""
+    with _only_data_errors(quote(name) if name else "The file"):
+        if isinstance(data, str):
+            check_bytes(len(data), "The text")
+            if not data.strip():
+                raise DataError("Nothing was pasted.")
+            table = read_text(data, options, hints)
+        else:
+            table = read_bytes(data, options, hints)
+    if not table.columns or not len(table.columns[0].cells):
+        raise DataError("The file has a header but no rows.")
+    check_shape(len(table.columns[0].cells), len(table.columns))
+    names, notes = unique_names([column.name for column in table.columns])
+    table.notes += notes * bool(table.options.header)
+    for column, unique in zip(table.columns, names, strict=True):
+        column.name = unique
+    return table
 
 
 @contextmanager
@@ -75,19 +94,3 @@ def _only_data_errors(what: str) -> Iterator[None]:
         raise DataError(
             f"{what} cannot be read as a table. It may be damaged or password-protected ({cause})."
         ) from error
-
-
-def _typed(table: RawTable) -> Reading:
-    n_rows = len(table.columns[0].cells) if table.columns else 0
-    if not n_rows:
-        raise DataError("The file has a header but no rows.")
-    check_shape(n_rows, len(table.columns))
-    name_columns(table)
-    names = [column.name for column in table.columns]
-    if unknown := sorted(set(table.options.column_types) - set(names)):
-        table.notes.append(f"A type was set for {examples(unknown)}, which the table lacks.")
-    typer = ColumnTyper(table)
-    frame = typer.frame()
-    target = None if table.target_position is None else names[table.target_position]
-    notes = (*table.notes, *typer.notes)
-    return Reading(frame, notes, table.format, typer.options_used(), table.sheets, target)

@@ -1,13 +1,18 @@
 """The program that workbook.py runs: a workbook in, one of its sheets out as lines of JSON.
 
-The first line describes the sheet, and each other is a row. To start quickly, it imports no dtree.
+The first line describes the sheet, and each other is a column. It imports no dtree, to be quick.
 """
 
 import io
 import json
+import re
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date, time, timedelta
+from itertools import chain
+from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -15,19 +20,60 @@ LEAST_MEMORY, MOST_MEMORY = 400 * 1024**2, 2 * 1024**3
 MEMORY_PER_BYTE = 200  # of the packed file
 
 
-def sheet_lines(data: bytes, wanted: str | None, decimal: str) -> Iterator[object]:
+def sheet_lines(data: bytes, wanted: str | None, unwanted: str | None) -> Iterator[object]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    name = _first_table(book, visible or names) if wanted is None else wanted
+    others = [name for name in visible if name != unwanted]
+    name = wanted or _first_table(book, others) or _first_table(book, visible or names)
     if name is None or name not in names:
         yield {"sheets": names, "sheet": None}
         return
     sheet = book.get_sheet_by_name(name)
     yield {"sheets": names, "sheet": name, "height": sheet.height, "width": sheet.width}
-    for row in sheet.iter_rows() if sheet.height else ():
-        yield [_as_text(cell, decimal) for cell in row] if row.count("") < len(row) else []
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for row, column in _percent_cells(data, name):
+        if row >= top and column >= left and type(rows[row - top][column - left]) in (int, float):
+            rows[row - top][column - left] = {"percent": rows[row - top][column - left]}
+    # A block of merged cells holds its value once, though it is true of each row.
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
+            for cells in rows[first - top + 1 : last - top + 1]:
+                cells[column - left] = rows[first - top][column - left]
+    for position in range(sheet.width):
+        yield [str(row[position]) if type(row[position]) is bool else row[position] for row in rows]
+
+
+def _percent_cells(data: bytes, name: str) -> Iterator[tuple[int, int]]:
+    """calamine gives no number formats. The readers that do are slow, and come only for this."""
+    if not data.startswith(b"PK"):
+        import xlrd
+
+        book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=io.StringIO())
+        shown = [
+            _is_percent(book.format_map[style.format_key].format_str) for style in book.xf_list
+        ]
+        for row, cells in enumerate(book.sheet_by_name(name).get_rows() if any(shown) else ()):
+            yield from (
+                (row, at) for at, c in enumerate(cells) if c.ctype == 2 and shown[c.xf_index]
+            )
+        return
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
+    if re.search(rb'formatCode="[^"]*%|numFmtId="(9|10)"', styles):
+        import openpyxl
+
+        sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[name]
+        sheet.reset_dimensions()
+        for cell in chain.from_iterable(sheet.iter_rows()):
+            if type(cell.value) in (int, float) and _is_percent(cell.number_format):
+                yield cell.row - 1, cell.column - 1
+
+
+def _is_percent(number_format: str) -> bool:
+    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)  # in quotes it is only a sign
 
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> str | None:
@@ -42,11 +88,9 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> str | None:
     return fallback
 
 
-def _as_text(cell: object, decimal: str) -> str:
-    """Cells go the way of text, since sheets often hold numbers and dates typed as text."""
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
+def _as_json(cell: date | time | timedelta) -> object:
+    value = cell.total_seconds() if isinstance(cell, timedelta) else cell.isoformat()
+    return {type(cell).__name__: value}
 
 
 def main() -> None:
@@ -57,9 +101,9 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    wanted, decimal, room = json.loads(sys.argv[1])
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    for line in sheet_lines(data, wanted, decimal):
+    wanted, unwanted, room = json.loads(sys.argv[1])
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_json).encode
+    for line in sheet_lines(data, wanted, unwanted):
         room -= sys.stdout.buffer.write(f"{encode(line)}\n".encode())
         if room < 0:  # enough for the caller to see that it is too much
             break

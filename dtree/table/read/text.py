@@ -1,6 +1,9 @@
 """Bytes to text, and the refusal of text that is plainly not a table."""
 
+import codecs
+import locale
 import re
+from itertools import islice
 
 import chardet
 
@@ -14,11 +17,46 @@ _NOT_TABLES = {
     rb"\{\\rtf": "an RTF document",
     rb"version https://git-lfs": "a Git LFS pointer to the real file",
 }
+_CELL_END = re.compile(rb'[,;"\t\r\n]')
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What Windows saves text in, by its user's language.
+_CODE_PAGES = {
+    "big5": "zh-(tw|hk|mo|hant)",
+    "gb18030": "zh",
+    "cp932": "ja",
+    "cp949": "ko",
+    "cp1250": "cs|hr|hu|pl|ro|sk|sl",
+    "cp1251": "be|bg|mk|ru|sr|uk",
+    "cp1253": "el",
+    "cp1254": "tr",
+    "cp1255": "he",
+    "cp1256": "ar|fa|ur",
+    "cp1257": "et|lt|lv",
+    "cp874": "th",
+}
+ENCODINGS = ("utf-8", "utf-16", "cp1252", *_CODE_PAGES)
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def code_pages(language: str | None = None) -> tuple[str, ...]:
+    """The encodings to expect, beside Unicode, from someone with a locale such as "zh-CN".
+
+    A table has too little text to tell more of them apart, but Chinese is seldom there by chance.
+    """
+    name = (language or locale.getlocale()[0] or "").lower().replace("_", "-")
+    own = [page for page, languages in _CODE_PAGES.items() if re.match(rf"({languages})\b", name)]
+    return (own[0],) if own else ("cp1252", "gb18030")
+
+
+def decode(data: bytes, encoding: str | None, pages: tuple[str, ...]) -> tuple[str, str]:
     """The text, and the encoding it was read in."""
-    encoding = encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        encoding = chardet.detect(
+            data,
+            max_bytes=len(data),
+            include_encodings=[*_UNICODE, *pages],
+            no_match_encoding=pages[0],
+            compat_names=False,
+        )["encoding"]
     if encoding is None:
         raise DataError(f"The file is binary data, not a table. {SUPPORTED}")
     try:
@@ -28,6 +66,18 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise DataError(f"Line {line:,} is not valid {encoding}. Choose the encoding.") from None
+
+
+def foreign_cells(data: bytes, encoding: str) -> tuple[bytes, ...]:
+    """The first few cells that another encoding would read differently, unless it is Unicode."""
+    if codecs.lookup(encoding).name.startswith(("utf", "ascii")):
+        return ()
+    starts = (found.start() for found in islice(re.finditer(rb"[\x80-\xff]+", data), 200))
+    cells = (
+        _CELL_END.split(data[max(at - 20, 0) : at])[-1] + _CELL_END.split(data[at : at + 24])[0]
+        for at in starts
+    )
+    return tuple(dict.fromkeys(cells))[:3]
 
 
 def tidy(text: str) -> bytes:

@@ -8,18 +8,24 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 from dtree.errors import DataError
 from dtree.table import limits
-from dtree.table.read.cells import HEAD_ROWS, RawTable, to_columns
-from dtree.table.read.grid import table_from_grid, title_note
-from dtree.table.read.header import first_table_row
-from dtree.table.read.options import ReadOptions
+from dtree.table.cells.blanks import text_of
+from dtree.table.read.cells import HEAD_ROWS, Grid, RawTable
+from dtree.table.read.options import Hints, ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
+from dtree.table.values import Percent
 from dtree.wording import examples, quote
 
+_TYPES: dict[str, Any] = {"percent": Percent, "timedelta": lambda seconds: timedelta(0, seconds)}
+_TYPES |= {kind.__name__: kind.fromisoformat for kind in (date, datetime, time)}
 _MAX_SECONDS = 120
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*+(?<!/)>')
 
@@ -41,8 +47,8 @@ def _column_number(letters: bytes) -> int:
     return sum((code - ord("A") + 1) * 26**place for place, code in enumerate(letters[::-1]))
 
 
-def read_workbook(data: bytes, file_format: str, options: ReadOptions) -> RawTable:
-    lines = _sheet_lines(data, options)
+def read_workbook(data: bytes, file_format: str, options: ReadOptions, hints: Hints) -> Grid:
+    lines = _sheet_lines(data, options, hints)
     about = json.loads(next(lines))
     names, name = about["sheets"], about["sheet"]
     if name is None and options.sheet is not None:
@@ -52,21 +58,23 @@ def read_workbook(data: bytes, file_format: str, options: ReadOptions) -> RawTab
     if not about["height"]:
         raise DataError(f"Sheet {quote(name)} is empty.")
     check_shape(about["height"], about["width"], HEAD_ROWS)
-    rows = map(json.loads, lines)
-    head = list(islice((row for row in rows if any(row)), HEAD_ROWS))
-    top = first_table_row(head)
+    typed = [np.array(json.loads(line, object_hook=_typed), dtype=object) for line in lines]
+    texts = [pa.array(map(text_of, column), pa.string()) for column in typed]
     used = replace(options, sheet=name, separator=None, encoding=None)
-    table = table_from_grid(to_columns(chain(head[top:], rows)), file_format, used)
-    table.notes[:0] = title_note(head[:top])
-    table.sheets = tuple(names)
+    table = RawTable([], file_format, used, tuple(names))
     if options.sheet is None and len(names) > 1:
-        table.notes.insert(0, f"Read sheet {quote(name)}, one of {len(names)}.")
-    return table
+        table.notes.append(f"Read sheet {quote(name)}, one of {len(names)}.")
+    return Grid(texts, table, typed)
 
 
-def _sheet_lines(data: bytes, options: ReadOptions) -> Iterator[bytes]:
+def _typed(cell: dict[str, Any]) -> Any:
+    ((kind, value),) = cell.items()
+    return _TYPES[kind](value)
+
+
+def _sheet_lines(data: bytes, options: ReadOptions, hints: Hints) -> Iterator[bytes]:
     """In a process of its own, because calamine aborts when a file claims more than fits."""
-    request = json.dumps([options.sheet, options.decimal or ".", limits.MAX_BYTES])
+    request = json.dumps([options.sheet, hints.not_sheet, limits.MAX_BYTES])
     command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py")), request]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)

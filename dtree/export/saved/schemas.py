@@ -1,0 +1,116 @@
+"""A schema as JSON: each column's kind and categories, and how its cells are read."""
+
+import codecs
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from dtree.export import fields
+from dtree.table.limits import MAX_CLASSES
+from dtree.table.read import COLUMN_TYPES
+from dtree.table.schema import Feature, Schema, label
+from dtree.table.spelling import Spelling
+
+Saved = dict[str, Any]
+_CHOICES: dict[str, list[Any]] = {
+    "decimal": [".", ","],
+    "percent": [1, 0.01],
+    "day_first": [True, False],
+}
+
+
+def store_schema(schema: Schema) -> Saved:
+    features = [
+        {
+            "name": feature.name,
+            "kind": feature.kind,
+            "categories": [*map(fields.store_value, feature.categories)],
+            "ordered": feature.ordered,
+            "spelling": _store_spelling(feature.spelling),
+        }
+        for feature in schema.features
+    ]
+    return {
+        "features": features,
+        "target": schema.target,
+        "classes": [*map(fields.store_value, schema.classes)],
+        "target_spelling": _store_spelling(schema.target_spelling),
+        "named": schema.named,
+        "encoding": schema.encoding,
+    }
+
+
+def from_version_1(saved: Saved) -> Saved:
+    """It recorded no spellings, and its reader took the years 00 to 68 for the 2000s."""
+    features = [
+        entry | {"ordered": False, "spelling": {"last_year": 2068} if is_date else {}}
+        for entry in fields.list_of(saved, "features", dict)
+        for is_date in [entry.get("kind") == "date"]
+    ]
+    return saved | {"features": features, "target_spelling": {}, "encoding": None}
+
+
+def restore_schema(saved: Saved) -> Schema:
+    features = []
+    for entry in fields.list_of(saved, "features", dict):
+        kind, categories = fields.get(entry, "kind", str), values(entry, "categories")
+        fields.require(kind in COLUMN_TYPES, "a column is of an unknown kind")
+        fields.require(kind == "category" or not categories, "an ordered column has categories")
+        name, ordered = fields.get(entry, "name", str), fields.get(entry, "ordered", bool)
+        spelling = _restore_spelling(fields.get(entry, "spelling", dict))
+        features.append(Feature(name, kind, categories, ordered, spelling))
+    if encoding := fields.get(saved, "encoding", object):
+        fields.require(_is_encoding(fields.get(saved, "encoding", str)), "its encoding is unknown")
+    schema = Schema(
+        tuple(features),
+        fields.get(saved, "target", str),
+        values(saved, "classes"),
+        fields.get(saved, "named", bool),
+        _restore_spelling(fields.get(saved, "target_spelling", dict)),
+        encoding or None,
+    )
+    fields.require(features, "it has no features")
+    fields.require(len(set(schema.names)) == len(features), "two features have the same name")
+    fields.require(len(schema.classes) <= MAX_CLASSES, f"it has over {MAX_CLASSES} classes")
+    return schema
+
+
+def values(saved: Saved, key: str) -> tuple[Any, ...]:
+    found = tuple(map(fields.restore_value, fields.get(saved, key, list)))
+    fields.require(len(set(map(label, found))) == len(found), f'"{key}" repeats a value')
+    return found
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        return bool(codecs.lookup(name))
+    except LookupError:
+        return False
+
+
+def _store_spelling(spelling: Spelling) -> Saved:
+    settled = {k: v for k, v in asdict(spelling).items() if v != getattr(Spelling, k)}
+    return settled | ({"aliases": dict(spelling.aliases)} if spelling.aliases else {})
+
+
+def _restore_spelling(saved: Saved) -> Spelling:
+    settled: Saved = {}
+    for key, value in saved.items():
+        if key in ("missing", "date_formats"):
+            settled[key] = tuple(map(fields.restore_value, fields.list_of(saved, key, str)))
+        elif key == "aliases":
+            texts = fields.get(saved, key, dict)
+            settled[key] = tuple(
+                (fields.restore_value(k), fields.get(texts, k, str)) for k in texts
+            )
+        elif key == "last_year":
+            settled[key] = fields.whole(saved, key, 100, 9999)
+        elif key == "decorated":
+            settled[key] = fields.get(saved, key, bool)
+        elif key == "period":
+            settled[key] = pd.Period("2000", fields.get(saved, key, str)).freqstr
+        else:
+            fields.require(value in _CHOICES.get(key, []), "a column's spelling is unknown")
+            settled[key] = value
+    return Spelling(**settled)

@@ -1,0 +1,145 @@
+"""Whether a column of text holds numbers, dates, durations or labels."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dtree.arrays import Array
+from dtree.table.cells.blanks import has_no_value, text_of
+from dtree.table.cells.numbers import read_number, split_number
+from dtree.table.cells.times import read_date, read_duration
+from dtree.table.notes import Merger
+from dtree.table.spelling import Kind
+from dtree.table.values import (
+    Cells,
+    Clues,
+    Percent,
+    Values,
+    as_mask,
+    blank_notes,
+    cast,
+    distinct,
+    read_values,
+    sample,
+    stored_kind,
+    trim,
+)
+from dtree.wording import counted, examples, quote
+
+FEW_VALUES = 10  # up to this many distinct numbers may well be codes, as in 2, 3, 4, 5more
+PADDED = re.compile(r"0\d+(\.\d+)?")
+_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
+
+
+def kind_of_cell(cell: object) -> Kind:
+    """What a cell is by itself. Labels are written like <=50K or 1.2.10 as often as values are."""
+    if isinstance(cell, Percent | int | float) and not isinstance(cell, bool):
+        return "number"
+    text = str(cell).strip()
+    if found := split_number(text):
+        with suppress(ValueError):
+            read_number(text)
+            return "category" if found["bound"] or found["times"] else "number"
+    if re.search(r"\d", text) and not _VERSION.fullmatch(text):
+        with suppress(ValueError, OverflowError):
+            read_date(cell)
+            return "date"
+        with suppress(ValueError, OverflowError):
+            read_duration(text)
+            return "duration" if ":" in text else "category"
+    return "category"
+
+
+def guess_values(cells: Cells, clues: Clues) -> tuple[Kind, Values | None, list[str]]:
+    """The column's kind, its values unless they are labels, and remarks on them."""
+    kinds: tuple[Kind, ...] = (stored_kind(cells) or "number", "date")
+    for kind in kinds:
+        if read := cast(kind, cells, clues):
+            return kind, read, remarks_on(read, kind, cells, clues)
+    # Sampling rows rather than distinct cells keeps a few odd words from outvoting 0 and 1.
+    some = [cell for cell in sample(cells, 200) if not has_no_value(cell, clues.missing)]
+    some = some or [cell for cell in distinct(cells)[0] if not has_no_value(cell, clues.missing)]
+    votes: Counter[Kind] = Counter()
+    for cell, count in Counter(some).items():
+        votes[kind_of_cell(cell)] += count
+    if votes["number"] > len(bounds := {c for c in some if str(c).strip()[0] in "<>≤≥"}):
+        votes["number"] += sum(bool(split_number(str(c))) for c in some if c in bounds)
+    kind = next((kind for kind, count in votes.items() if 2 * count > len(some)), "category")
+    if not some:
+        read = read_values(kind := "number", cells, clues)
+        is_blank = set(read.markers) <= {"?", *clues.missing}
+        return (kind, read, blank_notes(read, kind, clues.missing)) if is_blank else _LABELS
+    if kind == "category":
+        return _LABELS
+    read = read_values(kind, cells, clues)
+    known = read.values[~pd.isna(read.values)]
+    if _are_slips(read.unread, known):
+        return kind, read, remarks_on(read, kind, cells, clues)
+    cause = f"{counted(read.unread.total(), 'cell')} with no {kind}: {examples([*read.unread])}"
+    return "category", None, [f"read as categories because of {cause}."]
+
+
+_LABELS: tuple[Kind, None, list[str]] = "category", None, []
+
+
+def _are_slips(unread: Counter[str], known: Array) -> bool:
+    """Whether the cells that could not be read are slips, rather than labels."""
+    if not (n_unread := unread.total()):
+        return True
+    if len(pd.unique(known)) > FEW_VALUES:
+        return n_unread <= max(2, len(known) / 20) or (len(unread) <= 3 and n_unread < len(known))
+    is_range = any(re.fullmatch(r".*\d.*|(?i:more)", text) for text in unread)
+    are_codes = known.dtype.kind == "f" and ((known % 1 == 0) & (np.abs(known) < 100)).all()
+    return n_unread <= max(1, len(known) / 50) and len(known) >= 4 and not (is_range and are_codes)
+
+
+def remarks_on(read: Values, kind: Kind, cells: Cells, clues: Clues) -> list[str]:
+    """All that a first reading changed. Its slips become markers, for new rows to follow."""
+    if read.unread:
+        read.spelling = replace(read.spelling, missing=(*read.spelling.missing, *read.unread))
+    remarks = [*blank_notes(read, kind, clues.missing), *read.remarks]
+    if kind != "number":
+        return remarks
+    if not stored_kind(cells) and (lost := _lost_zeros(cells, read.values)):
+        read.is_guess = True
+        remarks.append(lost)
+    return remarks + too_close(read.values, cells)
+
+
+def _lost_zeros(cells: Cells, values: Array) -> str | None:
+    """Codes such as 3.1 and 3.10, or 038 and 38, are the same number."""
+    if isinstance(cells, np.ndarray):
+        cells = pa.array([cell if isinstance(cell, str) else text_of(cell) for cell in cells])
+    zeros = pc.starts_with(cells := trim(cells), "0")
+    if values.dtype.kind == "f":
+        padded = pc.and_not(zeros, pc.or_(pc.starts_with(cells, "0."), pc.starts_with(cells, "0,")))
+        zeros = pc.or_(padded, pc.ends_with(cells, "0"))
+    rows = np.flatnonzero(as_mask(zeros))
+    odd = pc.match_substring_regex(cells.take(rows), r"^0\d[\d.]*$|^\d+\.\d*[1-9]0+$")
+    if not len(rows := rows[as_mask(odd)]):
+        return None
+    alike = np.flatnonzero(pd.Series(values).isin(values[rows]))
+    pairs = pd.DataFrame({"value": values[alike], "text": cells.take(alike)}).drop_duplicates()
+    if len(twins := pairs[pairs["value"].duplicated(keep=False)].sort_values("value")):
+        one, other = map(quote, twins["text"].iloc[:2])
+        return Merger(f"read as numbers, so {one} and {other} are the same value.")
+    if first := next(filter(PADDED.fullmatch, pairs["text"]), None):
+        return f"read as numbers, so {quote(first)} loses its leading zeros."
+    return None
+
+
+def too_close(values: Array, cells: Cells) -> list[str]:
+    """Trees compare 64-bit floats, which above 2^53 skip some whole numbers."""
+    large = np.flatnonzero((values >= 2**53) | (values <= -(2**53)))
+    if len(large) and len(np.unique(values[large] * 1.0)) < len(distinct(cells.take(large))[0]):
+        advice = "Subtract a constant, or make them categories."
+        return [
+            Merger(f"some numbers differ only past 15 digits, and cannot be told apart. {advice}")
+        ]
+    return []
