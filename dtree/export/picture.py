@@ -5,8 +5,7 @@ from math import sqrt
 from dtree.errors import DataError
 from dtree.export.plain_tree import tree_of
 from dtree.learners.estimator import Estimator
-from dtree.plots.dot import tree_dot
-from dtree.plots.fold import unfold_all
+from dtree.plots.dot import picture_dot, tree_dot
 from dtree.plots.graphviz import run_dot
 from dtree.plots.render import picture
 
@@ -27,7 +26,7 @@ def export_graphviz(model: Estimator) -> str:
 
 
 def export_picture(model: Estimator, format: str) -> bytes:
-    """DOT has every node. The others fold the lightest branches past `fold.NODE_LIMIT` nodes."""
+    """DOT has every node. The others shorten labels and fold a large tree's lightest branches."""
     if format not in PICTURE_FORMATS:
         raise DataError(f"A picture can be {', '.join(PICTURE_FORMATS)}, not {format!r}.")
     tree = tree_of(model, format.upper())
@@ -35,7 +34,7 @@ def export_picture(model: Estimator, format: str) -> bytes:
         return tree_dot(tree).encode()
     if format == "svg":
         return picture(tree, _ENDLESS, _ENDLESS).svg.encode()
-    dot = tree_dot(tree, unfold_all(tree))
+    dot = picture_dot(tree)
     if format == "pdf":
         return run_dot(dot, format, size=str(_MAX_PAGE))
     width, height = (float(inches) + 1 for inches in run_dot(dot, "plain").split(maxsplit=4)[2:4])
