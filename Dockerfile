@@ -19,8 +19,11 @@ WORKDIR /home/dtree
 
 ENV STREAMLIT_SERVER_HEADLESS=true
 EXPOSE 8501
+# Under a base path, the health check moves with the app.
 HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8501/_stcore/health')"]
+    CMD ["python", "-c", "import os, urllib.request as r; \
+base = os.getenv('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/'); \
+r.urlopen('http://127.0.0.1:8501/' + os.path.join(base, '_stcore/health'))"]
 
 # Every interface of the container; `docker run -p` decides who can reach it.
 CMD ["dtree", "--host", "0.0.0.0", "--port", "8501"]
