@@ -11,13 +11,13 @@ from ui.plan import Plan
 from ui.text import say
 
 
-def overview(plan: Plan) -> None:
+def overview(plan: Plan, experiment: Experiment | None) -> None:
     table, findings = st.columns([62, 38], gap="medium")
     with table, plain_errors():
         columns.preview(plan)
         columns.distributions(plan)
     with findings, plain_errors():
-        checks.findings(plan)
+        checks.findings(plan, experiment)
 
 
 def layout(plan: Plan, experiment: Experiment | None, why_no_tree: str = "") -> None:
@@ -27,7 +27,7 @@ def layout(plan: Plan, experiment: Experiment | None, why_no_tree: str = "") -> 
         if why_no_tree:
             say(why_no_tree, "problem", lead="No tree yet.")
     panels = {
-        "columns": lambda: overview(plan),
+        "columns": lambda: overview(plan, experiment),
         "reading": lambda: reading.account(plan),
         "edit": lambda: editor.editor(plan, experiment),
         "test_file": lambda: more_data.separate_test(plan, experiment),

@@ -10,10 +10,11 @@ import pandas as pd
 
 from dtree.arrays import Ints
 from dtree.errors import DataError
-from dtree.evaluate.holdout import TrainTest, train_test
+from dtree.evaluate.holdout import TrainTest, train_test, weight_column, with_test_file
 from dtree.evaluate.metrics import Result, assess, baseline
 from dtree.evaluate.noise import with_label_noise
 from dtree.evaluate.sweep import Sweep, depth_sweep
+from dtree.explain.checks import Finding, offers
 from dtree.explain.node import Explanation, explain
 from dtree.explain.plane import Plane
 from dtree.grow.grower import Progress
@@ -22,10 +23,11 @@ from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
 from dtree.table.new_rows import read_new_rows
 from dtree.table.read import ReadOptions
-from dtree.table.roles import choose_columns
+from dtree.table.roles import Selection
 from dtree.table.schema import Schema
 from dtree.tree.route import entries_at
 from dtree.tree.tree import Node, Tree
+from dtree.wording import quote
 from ui.plan import Plan
 from ui.sources import File
 
@@ -53,7 +55,9 @@ class Keys:
 class Experiment:
     plan: Plan
     keys: Keys
-    kept: Ints  # the table's rows that have a target
+    kept: Ints  # the table's rows that have a target and a weight
+    n_without_target: int
+    notes: tuple[str, ...]  # on rows that do not count as one might expect
     split: TrainTest
     test_frame: pd.DataFrame | None  # the separate test file, which `split.test_rows` then index
     grown: Grown
@@ -63,7 +67,7 @@ class Experiment:
     def run(cls, plan: Plan, progress: Progress | None = None) -> "Experiment":
         """Raises DataError if the plan gives no tree."""
         cache, learner, rows = plan.source.cache, plan.learner, plan.rows_key
-        kept, split, test_frame = cache.get(("split", rows), lambda: _split(plan))
+        kept, n_blank, notes, split, test_frame = cache.get(("split", rows), lambda: _split(plan))
         growth = rows, learner.growth_key()
 
         def grow(depth: int | None) -> Grown:
@@ -86,7 +90,7 @@ class Experiment:
         any_depth = growth, repr(learner.with_params(max_depth=None))
         keys = Keys(rows, growth, any_depth, (any_depth, learner.max_depth))
         model = cache.get(("model", keys.model), lambda: learner.with_params().fit_grown(grown))
-        return cls(plan, keys, kept, split, test_frame, grown, model)
+        return cls(plan, keys, kept, n_blank, notes, split, test_frame, grown, model)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`key` holds a name, one of `keys`, and whatever else the value depends on."""
@@ -146,8 +150,12 @@ class Experiment:
         return "train" if self.test is None else "test"
 
     @property
-    def n_without_target(self) -> int:
-        return len(self.plan.source.frame) - len(self.kept)
+    def leaks(self) -> list[Finding]:
+        """Of the hold-out. A separate test file is the visitor's own division."""
+        if self.test_frame is not None:
+            return []
+        find = partial(offers.leaks, self.plan.source.frame, self.kept, self.split)
+        return self.cached(("leaks", self.keys.rows), find)
 
     @property
     def untested_classes(self) -> list[str]:
@@ -244,26 +252,27 @@ def _check_forest_size(forest: Forest, train: Examples) -> None:
         )
 
 
-def _split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
-    kept, split, test_frame = _true_split(plan)
+def _split(plan: Plan) -> tuple[Ints, int, tuple[str, ...], TrainTest, pd.DataFrame | None]:
+    chosen = plan.choose_rows()
+    split, test_frame = _true_split(plan, chosen)
     train = with_label_noise(split.train, plan.settings.label_noise, plan.settings.seed)
-    return kept, replace(split, train=train), test_frame
+    notes, weight = tuple(chosen.notes), plan.roles.weight
+    if test_frame is not None and weight and not weight_column(chosen, test_frame):
+        notes += (f"The test file has no column {quote(weight)}, so each of its rows counts once.",)
+    return chosen.kept, chosen.n_without_target, notes, replace(split, train=train), test_frame
 
 
-def _true_split(plan: Plan) -> tuple[Ints, TrainTest, pd.DataFrame | None]:
-    chosen = choose_columns(plan.source.frame, plan.target, plan.trained_features, plan.task)
-    # As a Categorical, even a target such as 0.5 or 1.5 can be taken as classes.
-    y = chosen.y.astype("category") if plan.task == "classification" else chosen.y
-    data = Examples.learn(chosen.X, y, plan.task)
+def _true_split(plan: Plan, chosen: Selection) -> tuple[TrainTest, pd.DataFrame | None]:
+    data = chosen.examples
     if (file := plan.source.test_file) is None:
-        return chosen.kept, train_test(data, plan.settings.test_share, plan.settings.seed), None
+        return train_test(data, plan.settings.test_share, plan.settings.seed), None
     try:
-        frame, test_rows, test = _read_test(file, data.schema, plan.source.read_options)
+        frame = _read_test(file, data.schema, plan.source.read_options)[0]
+        return with_test_file(chosen, frame), frame
     except DataError as error:
         raise UnfitTestFileError(
             f'The test file "{file.name}" was dropped, as it does not fit this table. {error}'
         ) from error
-    return chosen.kept, TrainTest(data, test, np.arange(len(data)), test_rows), frame
 
 
 def _read_test(

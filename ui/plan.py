@@ -1,12 +1,13 @@
 """The settings applied to a table: every guess made, and nothing yet fitted."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dtree.learners import Algorithm, algorithms_for
 from dtree.learners.knobs import Knob
 from dtree.learners.single_tree import TreeEstimator
+from dtree.table.roles import COPIES, Roles, Selection, choose_columns
 from dtree.table.schema import Task
 from ui.settings import Settings
 from ui.sources import Source
@@ -21,6 +22,7 @@ class Plan:
     target: str
     task: Task
     features: tuple[str, ...]
+    roles: Roles
     algorithm: Algorithm
     learner: TreeEstimator  # unfitted
 
@@ -35,17 +37,25 @@ class Plan:
             wanted = set(columns) - set(source.unhelpful(target))
         else:
             wanted = set(settings.features)
-        features = tuple(name for name in columns if name in wanted and name != target)
+        roles = _roles(settings, source, target)
+        wanted -= {target, *roles.columns}
+        features = tuple(name for name in columns if name in wanted)
+        roles = replace(roles, orders=_orders(settings, source, features))
         usable = algorithms_for(task)
         algorithm = usable.get(settings.algorithm) or next(iter(usable.values()))
         learner = _learner(algorithm, task, settings)
-        return cls(settings, source, target, task, features, algorithm, learner)
+        return cls(settings, source, target, task, features, roles, algorithm, learner)
 
     @property
     def left_out(self) -> dict[str, str]:
         """The ID-like columns that are not among the features, each with the reason."""
         reasons = self.source.unhelpful(self.target)
-        return {name: why for name, why in reasons.items() if name not in self.features}
+        used = {*self.features, *self.roles.columns}
+        return {name: why for name, why in reasons.items() if name not in used}
+
+    @property
+    def no_target_words(self) -> list[str]:
+        return [] if self.roles.all_classes else self.source.no_target_words(self.target)
 
     @property
     def axes(self) -> tuple[str, ...] | None:
@@ -62,12 +72,43 @@ class Plan:
         return self.features
 
     @property
+    def columns_key(self) -> Hashable:
+        """All that decides `choose_rows`."""
+        source, roles = self.source, repr(self.roles)
+        return source.key, source.revision, self.target, self.task, self.trained_features, roles
+
+    @property
     def rows_key(self) -> Hashable:
         """All that decides the training and test rows."""
         source = self.source
-        columns = source.key, source.revision, self.target, self.task, self.trained_features
         test = source.test_file.digest if source.test_file else self.settings.test_share
-        return columns, test, self.settings.label_noise, self.settings.seed
+        return self.columns_key, test, self.settings.label_noise, self.settings.seed
+
+    def choose_rows(self) -> Selection:
+        """Raises DataError if these columns give no tree."""
+        frame = self.source.frame
+        return choose_columns(frame, self.target, self.trained_features, self.task, self.roles)
+
+
+def _roles(settings: Settings, source: Source, target: str) -> Roles:
+    weight = source.declared_weight if settings.weight is None else settings.weight
+    others = source.frame.columns
+    return Roles(
+        weight if weight in others and weight != target else None,
+        settings.key if settings.key in (COPIES, *others) and settings.key != target else None,
+        all_classes=settings.all_classes,
+    )
+
+
+def _orders(
+    settings: Settings, source: Source, features: tuple[str, ...]
+) -> dict[str, tuple[str, ...]]:
+    """The categories that were not placed, such as one typed in since, follow those that were."""
+    return {
+        name: tuple(dict.fromkeys([*(v for v in settings.orders[name] if v in known), *known]))
+        for name in features
+        if name in settings.orders and (known := source.categories(name))
+    }
 
 
 def _learner(algorithm: Algorithm, task: Task, settings: Settings) -> TreeEstimator:

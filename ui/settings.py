@@ -31,6 +31,10 @@ class Settings:
     axes_only: bool = False  # train on those alone
     member: int = 0  # which of a forest's trees is on show
     node: tuple[int, ...] = ()  # the selected node's path
+    weight: str | None = None  # "" for none, even if the file declares one
+    key: str | None = None  # a column or `COPIES`; never guessed
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the rest follow these
+    all_classes: bool = False  # even a rare "None" in the target is a class
 
     def changed(self, **values: Any) -> "Settings":
         """These settings with new values. What depended on the old ones starts afresh."""
@@ -57,9 +61,11 @@ class Settings:
         return replace(self, max_depth=max_depth, knobs={**self.knobs, **knobs})
 
 
+ROLES = "weight", "key", "orders", "all_classes"
 _RESETS = {
-    "dataset": ("target", "task", "features", "label_noise", "axes", "axes_only", "node"),
-    "target": ("task", "features", "axes", "axes_only", "node"),
+    "dataset": ("target", "task", "features", "label_noise", "axes", "axes_only", "node", *ROLES),
+    "target": ("task", "features", "axes", "axes_only", "node", "all_classes"),
+    **dict.fromkeys(ROLES, ("node",)),
     "task": ("node",),
     "features": ("node",),
     "algorithm": ("member", "node"),

@@ -8,10 +8,11 @@ from uuid import uuid4
 import pandas as pd
 
 from dtree.paths import DATA_DIR
-from dtree.table import roles
+from dtree.table import guesses, roles
 from dtree.table.datasets import DATASETS, load_frame
+from dtree.table.encode import categories_of
 from dtree.table.read import Reading, ReadOptions, read_pasted, read_source
-from dtree.table.schema import Task
+from dtree.table.schema import Task, label
 from ui.cache import MEGABYTE, SHARED, Cache
 
 UPLOAD_PREFIX = "upload-"
@@ -78,7 +79,7 @@ class Source:
         if self.key in DATASETS and target == self.target and not retyped:
             return DATASETS[self.key].task
         return self.cache.get(
-            (self.key, "task", target), lambda: roles.guess_task(self.frame[target])
+            (self.key, "task", target), lambda: guesses.guess_task(self.frame[target])
         )
 
     def unhelpful(self, target: str) -> dict[str, str]:
@@ -86,7 +87,36 @@ class Source:
         if self.unedited:
             return self.unedited.unhelpful(target)
         key = self.key, "unhelpful", target
-        return self.cache.get(key, lambda: roles.unhelpful_columns(self.frame, target))
+        return self.cache.get(
+            key, lambda: guesses.unhelpful_columns(self.frame, target, self.reading)
+        )
+
+    @property
+    def declared_weight(self) -> str | None:
+        return self.reading.declared_weight if self.reading else None
+
+    @property
+    def runners_up(self) -> list[str] | None:
+        """The other likely targets, or None if `target` is no guess."""
+        if self.reading is None or self.reading.declared_target:
+            return None
+        taken = guesses.declared_roles(self.reading)
+        likely = self.cache.get(
+            (self.key, "targets"), lambda: guesses.likely_targets(self.frame, taken)
+        )
+        return [name for name in likely if name != self.target]
+
+    def no_target_words(self, target: str) -> list[str]:
+        key = self.key, "no target", target
+        return self.cache.get(key, lambda: roles.no_target_words(self.frame[target]))
+
+    def categories(self, name: str) -> tuple[str, ...]:
+        """A column's labels, in their present order. Numbers and times have none."""
+        column = self.frame[name]
+        if roles.is_number(column) or roles.is_time(column):
+            return ()
+        key = self.key, "categories", name
+        return self.cache.get(key, lambda: tuple(map(label, categories_of(column))))
 
     def reread(self, options: ReadOptions) -> "Source":
         """The same table read another way, or DataError. A bundled one takes only column types."""
@@ -136,11 +166,11 @@ def from_file(file: File, options: ReadOptions = DETECT) -> Source:
     """Read a file, or raise DataError if no choice of target could give a tree."""
     reading = file.read(options)
     frame, notes = reading.frame, reading.notes
-    target = reading.declared_target or roles.guess_target(frame)
+    target = reading.declared_target or guesses.guess_target(frame, guesses.declared_roles(reading))
     varies, last = frame.nunique() > 1, str(frame.columns[-1])
     if varies.sum() < 2:
-        roles.choose_columns(frame, last, list(frame.columns), roles.guess_task(frame[last]))
-    if not varies[last] and target != last:
+        roles.choose_columns(frame, last, list(frame.columns), guesses.guess_task(frame[last]))
+    if not varies[last] and target != last and last not in guesses.declared_roles(reading):
         notes += (f'"{last}" has only one class or none, so "{target}" is the target instead.',)
     return Source(
         UPLOAD_PREFIX + file.digest,

@@ -14,6 +14,7 @@ from ui.experiment import Experiment, UnfitTestFileError
 from ui.links import session
 from ui.links.writing import write
 from ui.panels.no_tree import no_tree
+from ui.panels.role_notes import has_role_notes, role_notes
 from ui.panels.summary import noise_note
 from ui.plan import Plan
 from ui.progress import progress_bar, spinner
@@ -51,9 +52,12 @@ class Stage:
         except DataError as error:
             without_tree(plan, str(error))
             return None
-        if (note := state.test_note()) or plan.settings.label_noise:
+        tells_roles = self.page == "explore" and has_role_notes(experiment)
+        if (note := state.test_note()) or plan.settings.label_noise or tells_roles:
             with slot.container():
                 noise_note(experiment)
+                if tells_roles:
+                    role_notes(experiment)
                 if note:
                     say(note, "problem")
         return experiment

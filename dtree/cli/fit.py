@@ -9,8 +9,10 @@ from typing import Any
 
 from dtree.cli import knobs, output, tables
 from dtree.errors import DataError
-from dtree.evaluate.holdout import split_table
+from dtree.evaluate.holdout import train_test
+from dtree.evaluate.metrics import assess
 from dtree.evaluate.sweep import score_format, score_label
+from dtree.explain.checks.offers import leaks
 from dtree.export.files import write_file
 from dtree.export.picture import PICTURE_FORMATS, export_picture
 from dtree.export.plain_tree import tree_of
@@ -22,13 +24,14 @@ from dtree.learners.estimator import Estimator
 from dtree.learners.forest import Forest
 from dtree.learners.single_tree import TreeEstimator
 from dtree.plots.text import one_line
-from dtree.wording import counted
+from dtree.wording import counted, format_weight, quote
 
 USAGE = "FILE"
 EXAMPLES = """
   dtree fit weather --algorithm id3
   dtree fit iris --max-depth 3 --test-share 0.3 --output tree.png
   dtree fit loans.csv --target repaid --algorithm c45 --save model.json
+  dtree fit visits.csv --test-share 0.3 --key patient --weight count --order size=S,M,L
 """
 _TEXTS: dict[str, Callable[[Estimator], str]] = {
     "txt": export_text,
@@ -49,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", metavar="PATH", help=f"also export the tree, by the name's ending: {_ENDINGS}")
     add("--member", type=int, metavar="N", help="of a forest, the tree to print and export, from 1")
     add("--json", action="store_true", help="print the result as JSON")
-    tables.add_columns(parser)
+    tables.add_columns(parser, with_key=True)
     knobs.add_learner(parser)
     tables.add_file(parser)
 
@@ -57,24 +60,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _check(arguments)
     table = tables.read(arguments)
-    model = knobs.learner(arguments, table.task)
-    X_train, X_test, y_train, y_test = split_table(
-        table.frame, table.target, table.features, table.task, arguments.test_share, arguments.seed
-    )
+    chosen, schema = table.chosen, table.chosen.examples.schema
+    model = knobs.learner(arguments, chosen.task)
+    split = train_test(chosen.examples, arguments.test_share, arguments.seed)
     assert isinstance(model, TreeEstimator)
     _check_member(arguments, model)
-    model.fit(X_train, y_train)
+    model.fit_examples(split.train)
     one: TreeEstimator = model
     if isinstance(model, Forest) and arguments.member:
         one = model.estimators_[arguments.member - 1]
     result: dict[str, Any] = {
         "model": repr(model),
-        "task": table.task,
-        "target": table.target,
-        "features": table.features,
-        "measure": "accuracy" if table.task == "classification" else "R2",
+        "task": chosen.task,
+        "target": schema.target,
+        "features": schema.names,
+        "measure": "accuracy" if chosen.task == "classification" else "R2",
     }
-    lines = [one_line(f"{model!r} predicts {table.target}")]
+    lines = [one_line(f"{model!r} predicts {schema.target}")]
     if not isinstance(one, Forest):
         with suppress(DataError):  # a model that text cannot express still has its scores
             result["tree"] = export_text(one)
@@ -83,17 +85,27 @@ def run(arguments: argparse.Namespace) -> int:
         lines += _about_forest(model, result)
     result |= {"leaves": model.get_n_leaves(), "depth": model.get_depth()}
     lines += [f"Leaves: {result['leaves']:,}", f"Depth: {result['depth']:,}"]
-    for part, X, y in (("train", X_train, y_train), ("test", X_test, y_test)):
-        score = model.score(X, y) if len(y) else float("nan")
-        result |= {f"{part}_rows": len(y), f"{part}_score": score if isfinite(score) else None}
-        if len(y):
-            shown = _score_text(model, score)
-            lines.append(f"{part.title()} {result['measure']}: {shown} on {counted(len(y), 'row')}")
+    for part, rows in (("train", split.train), ("test", split.test)):
+        score = assess(model, rows).score if rows else float("nan")
+        n_rows = len(rows or ())
+        result |= {f"{part}_rows": n_rows, f"{part}_score": score if isfinite(score) else None}
+        if rows:
+            size = counted(n_rows, "row")
+            if rows.weights is not None:
+                size += f" of weight {format_weight(rows.weights.sum())}"
+            lines.append(
+                f"{part.title()} {result['measure']}: {_score_text(model, score)} on {size}"
+            )
     if arguments.save:
         save(model, arguments.save)
     if arguments.output:
         write_file(arguments.output, _export(one, _ending(arguments.output)))
     output.say(table.notes)
+    output.say(
+        f"{found.text} To keep them together, add --key {quote(found.offer)}."
+        for found in leaks(table.frame, chosen.kept, split)
+        if found.offer
+    )
     output.emit(output.as_json(result) if arguments.json else "\n".join(lines) + "\n")
     return 0
 

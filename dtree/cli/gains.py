@@ -7,8 +7,6 @@ from dtree.criteria import CRITERIA, criteria_for
 from dtree.errors import DataError
 from dtree.explain.ranking import rank
 from dtree.plots.text import one_line
-from dtree.table.examples import Examples
-from dtree.table.roles import choose_columns
 
 USAGE = "FILE"
 EXAMPLES = """
@@ -33,23 +31,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     output.keep_apart([arguments.file], [arguments.output])
     table = tables.read(arguments)
-    criterion, usable = arguments.criterion or _USUAL[table.task], criteria_for(table.task)
+    data = table.chosen.examples
+    task, target = data.schema.task, data.schema.target
+    criterion, usable = arguments.criterion or _USUAL[task], criteria_for(task)
     if criterion not in usable:
         raise DataError(
-            f"--criterion {criterion} does not apply to {table.task}. "
+            f"--criterion {criterion} does not apply to {task}. "
             f"Change --task, or use {' or '.join(usable)}."
         )
-    chosen = choose_columns(table.frame, table.target, table.features, table.task)
-    y = chosen.y.astype("category") if table.task == "classification" else chosen.y
-    data = Examples.learn(chosen.X, y, table.task)
     features = dict(zip(data.schema.names, data.schema.features, strict=True))
-    gains, lines = [], [f"{CRITERIA[criterion].label}: scores for predicting {table.target}"]
+    gains, lines = [], [f"{CRITERIA[criterion].label}: scores for predicting {target}"]
     for name, score, cut in rank(data, criterion).itertuples():
         feature, has_cut = features[name], abs(cut) < float("inf")
         threshold = None if not has_cut else feature.format(cut) if feature.kind == "date" else cut
         gains.append({"feature": name, "score": score, "threshold": threshold})
         lines.append(f"{score:10.4f}  {name}" + (f" <= {feature.format(cut)}" if has_cut else ""))
-    result = {"target": table.target, "criterion": criterion, "rows": len(data), "gains": gains}
+    result = {"target": target, "criterion": criterion, "rows": len(data), "gains": gains}
     text = "".join(f"{one_line(line)}\n" for line in lines)
     output.emit(output.as_json(result) if arguments.json else text, arguments.output)
     output.say(table.notes)

@@ -10,17 +10,19 @@ import pandas as pd
 from dtree.arrays import Bools, Ints
 from dtree.errors import DataError
 from dtree.evaluate.noise import with_label_noise
+from dtree.table.encode import describe, encode_column
 from dtree.table.examples import Examples
-from dtree.table.roles import choose_columns
+from dtree.table.new_rows import match_spellings
+from dtree.table.roles import NO_ANSWER, Selection, checked_weights, choose_columns
 from dtree.table.sampling import assign_folds, hold_out
-from dtree.table.schema import Task
+from dtree.table.schema import Task, label
 
 
 @dataclass(frozen=True, eq=False)
 class TrainTest:
     train: Examples
     test: Examples | None  # None when nothing is held out
-    train_rows: Ints  # positions in the table that was divided
+    train_rows: Ints  # positions in the table that was divided, or in the test file
     test_rows: Ints
 
     @property
@@ -36,6 +38,34 @@ def train_test(data: Examples, test_share: float, seed: int) -> TrainTest:
     return _divide(data, hold_out(data, test_share, seed))
 
 
+def with_test_file(chosen: Selection, frame: pd.DataFrame) -> TrainTest:
+    """Train on every chosen row, and test on those of a frame from `read_new_rows`.
+
+    Its rows count by their weights if it has the weight column, and otherwise once each.
+    """
+    train = chosen.examples
+    y, weights = frame[train.schema.target], None
+    if train.schema.classes:
+        unknown = set(map(label, y.dropna().unique())) - set(train.schema.class_labels)
+        y = y.mask(y.isin([text for text in unknown if text.lower() in NO_ANSWER]))
+    counts = y.notna().to_numpy()
+    if chosen.weights is not None and (name := weight_column(chosen, frame)):
+        numbers = encode_column(describe(chosen.weights), frame[name])
+        weights = checked_weights(pd.Series(numbers, name=name))
+        counts = counts & (weights > 0)
+    if not len(rows := np.flatnonzero(counts)):
+        raise DataError("It has no row to test on: each lacks a target or a weight.")
+    weights = None if weights is None else weights[rows]
+    test = Examples.encode(train.schema, frame.iloc[rows], y.iloc[rows], weights)
+    return TrainTest(train, test, np.arange(len(train)), rows)
+
+
+def weight_column(chosen: Selection, frame: pd.DataFrame) -> str | None:
+    """The name that the weight column has in a test file, if it is there."""
+    wanted = [chosen.roles.weight] if chosen.roles.weight else []
+    return next(iter(match_spellings(map(str, frame.columns), wanted)), None)
+
+
 def split_table(
     frame: pd.DataFrame,
     target: str,
@@ -48,7 +78,7 @@ def split_table(
     """X_train, X_test, y_train, y_test: `train_test` for a table's rows that have a target."""
     chosen = choose_columns(frame, target, features, task)
     X, y = chosen.X, chosen.y.astype("category") if task == "classification" else chosen.y
-    data = Examples.learn(X, y, task)
+    data = chosen.examples
     # As Categoricals, both parts know every category, even one that only the other holds.
     for feature in (data.schema.features[position] for position in data.schema.nominal):
         X[feature.name] = pd.Categorical(X[feature.name], categories=list(feature.categories))
@@ -64,8 +94,10 @@ def split_table(
 
 
 def folds(data: Examples, n_folds: int, seed: int) -> Iterator[TrainTest]:
-    """Each row is tested once. A table with fewer rows than folds gets a fold per row."""
+    """Each row is tested once. With fewer rows or groups than folds, each is a fold."""
     fold = assign_folds(data, max(n_folds, 1), seed)
+    if fold.max() < 1 and data.groups is not None and n_folds > 1:
+        raise DataError("Cross-validation needs training rows of at least two different keys.")
     if fold.max() < 1:
         raise DataError("Cross-validation needs at least two rows and two folds.")
     return (_divide(data, fold == number) for number in range(fold.max() + 1))

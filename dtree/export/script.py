@@ -1,6 +1,6 @@
 """A few lines of Python that rebuild an experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from math import inf
 from typing import Any
@@ -8,7 +8,13 @@ from typing import Any
 from dtree.errors import DataError
 from dtree.export.saved.models import plain_params
 from dtree.learners.estimator import Estimator
+from dtree.learners.forest import Forest
 from dtree.table.read import ReadOptions
+from dtree.table.roles import PLAIN, Roles
+
+_INSTALL = (
+    "# Install dtree first. It is not on PyPI: clone its repository, and run `pip install .` there."
+)
 
 
 def reproduce(
@@ -22,44 +28,124 @@ def reproduce(
     test_share: float,
     seed: int,
     label_noise: float = 0.0,
+    roles: Roles = PLAIN,
+    test_file: str | None = None,
+    test_options: ReadOptions | None = None,
 ) -> str:
     """A script that holds out the same rows, grows the same tree and prints the same scores.
 
-    `dataset` names a bundled table; without it, the script reads `file_name`.
+    `dataset` names a bundled table; without it, the script reads `file_name`. A `test_file`, read
+    with `test_options`, takes the place of the hold-out.
     """
-    imports = ["import dtree", "from dtree.evaluate.holdout import split_table"]
+    script = _Script(model)
     if dataset is not None:
-        imports.append("from dtree.table.datasets import load_frame")
-        table = f"load_frame({dataset!r})"
+        script.add(f"table = load_frame({dataset!r})", "dtree.table.datasets import load_frame")
     elif file_name is not None:
-        options = asdict(read_options or ReadOptions())
-        options["types"] = dict(options["types"] or ()) or None
-        given = _arguments({name: value for name, value in options.items() if value is not None})
-        table = f"dtree.read_table({', '.join([repr(file_name), *given])})"
+        given = ", ".join([repr(file_name), *_changed_options(read_options)])
+        script.add(f"table = dtree.read_table({given})")
     else:
         raise DataError("A script needs the name of a bundled dataset or of a file.")
-    changed = model.changed_params()
-    params = _arguments({k: value for k, value in plain_params(model).items() if k in changed})
-    measure = "accuracy" if model.task == "classification" else "R2"
-    lines = [
-        *imports,
-        "",
-        f"table = {table}",
-        f"features = {[str(name) for name in features]!r}",
-        "X_train, X_test, y_train, y_test = split_table(",
-        f"    table, {str(target)!r}, features, {model.task!r}, "
-        f"test_share={float(test_share)}, seed={int(seed)}"
-        + f", label_noise={float(label_noise)}"
-        * bool(label_noise),
-        ")",
-        f"model = dtree.{type(model).__name__}({', '.join(params)}).fit(X_train, y_train)",
-        "print(dtree.export_text(model))",
-        f"print('Train {measure}:', model.score(X_train, y_train))",
-    ]
-    if test_share:
-        lines += ["if len(y_test):", f"    print('Test {measure}:', model.score(X_test, y_test))"]
-    return "\n".join(lines) + "\n"
+    script.add(f"features = {[str(name) for name in features]!r}")
+    columns = f"table, {str(target)!r}, features, {model.task!r}"
+    hold_out = f"test_share={float(test_share)}, seed={int(seed)}"
+    if roles == PLAIN and test_file is None:
+        noise = f", label_noise={float(label_noise)}" if label_noise else ""
+        script.fit_frames(f"{columns}, {hold_out}{noise}", bool(test_share))
+        return script.text()
+    script.choose_rows(columns, roles)
+    if test_file is None:
+        divide = f"split = train_test(chosen.examples, {hold_out})"
+        script.add(divide, "dtree.evaluate.holdout import train_test")
+    else:
+        script.read_test_file(test_file, test_options)
+    script.fit_examples(float(label_noise), int(seed), bool(test_share or test_file))
+    return script.text()
 
 
-def _arguments(values: dict[str, Any]) -> list[str]:
+class _Script:
+    def __init__(self, model: Estimator) -> None:
+        self._model = model
+        self._measure = "accuracy" if model.task == "classification" else "R2"
+        self._lines: list[str] = []
+        self._imports: set[str] = set()
+
+    def add(self, line: str, *imports: str) -> None:
+        self._lines.append(line)
+        self._imports.update(f"from {each}" for each in imports)
+
+    def text(self) -> str:
+        return "\n".join([_INSTALL, "import dtree", *sorted(self._imports), "", *self._lines, ""])
+
+    def fit_frames(self, split_arguments: str, is_tested: bool) -> None:
+        """The form that users of scikit-learn know, for a table that needs no more."""
+        self.add(
+            f"X_train, X_test, y_train, y_test = split_table(\n    {split_arguments}\n)",
+            "dtree.evaluate.holdout import split_table",
+        )
+        self._fit("fit(X_train, y_train)")
+        self.add(f"print('Train {self._measure}:', model.score(X_train, y_train))")
+        if is_tested:
+            self.add("if len(y_test):")
+            self.add(f"    print('Test {self._measure}:', model.score(X_test, y_test))")
+
+    def choose_rows(self, columns: str, roles: Roles) -> None:
+        if given := _arguments({name: value for name, value in asdict(roles).items() if value}):
+            self.add(f"roles = Roles({', '.join(given)})", "dtree.table.roles import Roles")
+            columns += ", roles"
+        self.add(f"chosen = choose_columns({columns})", "dtree.table.roles import choose_columns")
+
+    def read_test_file(self, name: str, options: ReadOptions | None) -> None:
+        self.add(f"content = Path({name!r}).read_bytes()", "pathlib import Path")
+        given = f"chosen.examples.schema, content, {name!r}"
+        if changed := _changed_options(options):
+            self.add(
+                f"options = ReadOptions({', '.join(changed)})",
+                "dtree.table.read import ReadOptions",
+            )
+            given += ", options"
+        self.add(
+            f"test_file = read_new_rows({given}, with_target=True)",
+            "dtree.table.new_rows import read_new_rows",
+        )
+        self.add(
+            "split = with_test_file(chosen, test_file.frame)",
+            "dtree.evaluate.holdout import with_test_file",
+        )
+
+    def fit_examples(self, label_noise: float, seed: int, is_tested: bool) -> None:
+        if label_noise:
+            self.add(
+                f"train = with_label_noise(split.train, {label_noise}, seed={seed})",
+                "dtree.evaluate.noise import with_label_noise",
+            )
+        train = "train" if label_noise else "split.train"
+        self._fit(f"fit_examples({train})")
+        self.add(
+            f"print('Train {self._measure}:', assess(model, {train}).score)",
+            "dtree.evaluate.metrics import assess",
+        )
+        if is_tested:
+            self.add("if split.test:")
+            self.add(f"    print('Test {self._measure}:', assess(model, split.test).score)")
+
+    def _fit(self, call: str) -> None:
+        model, changed = self._model, self._model.changed_params()
+        params = _arguments({k: value for k, value in plain_params(model).items() if k in changed})
+        self.add(f"model = dtree.{type(model).__name__}({', '.join(params)}).{call}")
+        if isinstance(model, Forest):
+            self.add("for name, share in zip(model.schema.names, model.feature_importances_):")
+            self.add("    print(f'Importance of {name}: {share:.1%}')")
+            if model.oob_score:
+                self.add(f"print('Out-of-bag {self._measure}:', model.oob_score_)")
+        else:
+            self.add("print(dtree.export_text(model))")
+
+
+def _changed_options(options: ReadOptions | None) -> list[str]:
+    values, usual = asdict(options or ReadOptions()), asdict(ReadOptions())
+    values["types"] = dict(values["types"] or ()) or None
+    return _arguments({name: value for name, value in values.items() if value != usual[name]})
+
+
+def _arguments(values: Mapping[str, Any]) -> list[str]:
     return [f"{k}=float('inf')" if v == inf else f"{k}={v!r}" for k, v in values.items()]

@@ -17,12 +17,14 @@ class Examples:
     """X is (rows, features) with NaN for blanks; y holds class positions or numbers.
 
     `weights` is None when every row counts once. A row of weight 0 takes no part in learning.
+    Rows with the same number in `groups` stay on one side of every hold-out and fold.
     """
 
     schema: Schema
     X: Floats
     y: Array
     weights: Floats | None = None
+    groups: Ints | None = None
 
     @classmethod
     def learn(
@@ -50,7 +52,8 @@ class Examples:
 
     def take(self, rows: Ints) -> Self:
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, groups=groups)
 
     def only(self, features: Sequence[int]) -> Self:
         """The same rows with just these features, in this order."""

@@ -1,91 +1,167 @@
-"""Which column to predict, which columns cannot help, and the rows and columns to learn from."""
+"""The part that each column plays, and the rows and columns to learn from."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api import types
 
+from dtree.arrays import Floats, Ints
 from dtree.errors import DataError
+from dtree.table.encode import categories_of
+from dtree.table.examples import Examples
 from dtree.table.limits import MAX_CLASSES
+from dtree.table.sampling import content_hashes
+from dtree.table.schema import Task, label
+from dtree.wording import counted, examples, quote
 
-Task = Literal["classification", "regression"]
+COPIES = ":copies"  # the key that rows share if they agree in every feature and the target
+NO_ANSWER = frozenset({"none", "null", "nil", "nan", "na", "n/a", "#n/a", "missing", "-", "--"})
+RARE_SHARE = 0.05
 
-# The surest first: Titanic has both "survived" and a passenger "class".
-_TARGET_NAMES = (
-    "target",
-    "survived",
-    "label",
-    "class",
-    "diagnosis",
-    "outcome",
-    "churn",
-    "species",
-    "标签",
-    "类别",
-)
-_ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$|编号|序号|学号|編號|序號"
-)
-_COUNTER_NAME = re.compile(
-    r"(?i)(?:no|nr|num|number|#|index|idx|row ?(?:names?|number)?|column 1|unnamed: 0)\.?"
-)
-FEW_CLASSES = 10
-MANY_ROWS = 20  # with fewer, an ordinary column can differ in every row by chance
+
+@dataclass(frozen=True)
+class Roles:
+    """What a column can be besides the target or a plain feature."""
+
+    weight: str | None = None  # how many rows each row counts as
+    key: str | None = None  # or COPIES: rows that share it stay on one side of every split
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)  # categories, lowest first
+    all_classes: bool = False  # whether even a rare "None" in the target is a class
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that cannot be features as well."""
+        return [name for name in (self.weight, self.key) if name and name != COPIES]
+
+
+PLAIN = Roles()
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
+    """The rows that count. `weights` and `keys` are their columns, if there are any."""
+
     X: pd.DataFrame
     y: pd.Series
     n_without_target: int
-    kept: NDArray[np.intp]  # the positions of these rows in the frame
+    kept: Ints  # the positions of these rows in the frame
+    task: Task
+    roles: Roles
+    weights: pd.Series | None
+    keys: pd.Series | None
+    notes: list[str]  # on rows that were left out though their target is filled
 
-
-def guess_target(frame: pd.DataFrame) -> str:
-    """A column named like a target, else the last that is not an ID, free text or a date."""
-    if frame.columns.empty:
-        raise DataError("The table has no columns.")
-    by_name = {str(name).strip().lower(): name for name in frame.columns}
-    named = [by_name[word] for word in _TARGET_NAMES if word in by_name]
-    last = frame.columns[-1]
-    if str(last).lower() in (*_TARGET_NAMES, "y"):
-        named.insert(0, last)
-    for name in (*named, *frame.columns[::-1]):
-        column = frame[name]
-        is_date = types.is_datetime64_any_dtype(column)
-        if not is_date and _varies(column) and not _why_unhelpful(column):
-            return str(name)
-    return str(last)
-
-
-def guess_task(column: pd.Series) -> Task:
-    """Numbers are quantities, unless they are a few whole values that repeat."""
-    if not _is_number(column):
-        return "classification"
-    known = column.dropna()
-    values = known.unique()
-    if len(values) <= 2:
-        return "classification"
-    are_codes = len(values) <= FEW_CLASSES and 1.5 * len(values) <= len(known)
-    return "classification" if are_codes and (values % 1 == 0).all() else "regression"
-
-
-def unhelpful_columns(frame: pd.DataFrame, target: str | None) -> dict[str, str]:
-    """Columns that are plainly an ID or free text, each with the reason. Never all features."""
-    features = [name for name in frame.columns if name != target]
-    reasons = {name: why for name in features if (why := _why_unhelpful(frame[name]))}
-    return reasons if len(reasons) < len(features) else {}
+    @cached_property
+    def examples(self) -> Examples:
+        # As a Categorical, even a target such as 0.5 or 1.5 can be taken as classes.
+        y = self.y.astype("category") if self.task == "classification" else self.y
+        data = Examples.learn(self.X, y, self.task, self.weights)
+        if self.roles.key == COPIES:
+            return replace(data, groups=pd.factorize(content_hashes(data))[0])
+        return data if self.keys is None else replace(data, groups=groups_of(self.keys))
 
 
 def choose_columns(
-    frame: pd.DataFrame, target: str, features: Sequence[str], task: Task
+    frame: pd.DataFrame, target: str, features: Sequence[str], task: Task, roles: Roles = PLAIN
 ) -> Selection:
-    """The features and target of the rows that have a target, or a message on what to change."""
+    """The rows that have a target and a weight, or a message on what to change."""
+    chosen = _checked_features(frame, target, features, roles)
+    words = [] if roles.all_classes else no_target_words(frame[target])
+    counts = (frame[target].notna() & ~frame[target].isin(words)).to_numpy()
+    if not counts.any():
+        raise DataError(f'The target "{target}" is blank in every row. Choose another target.')
+    n_without_target, notes = int((~counts).sum()), []
+    if roles.weight:
+        has_weight = checked_weights(frame[roles.weight]) > 0
+        if n_weightless := int((counts & ~has_weight).sum()):
+            notes.append(f"Left out {counted(n_weightless, 'row')} whose weight is 0 or blank.")
+        if not (counts := counts & has_weight).any():
+            raise DataError(f"The weight {quote(roles.weight)} is 0 or blank in every row.")
+    kept = np.flatnonzero(counts)
+    rows = frame[[*dict.fromkeys([*chosen, target, *roles.columns])]]
+    rows = (rows.iloc[kept] if len(kept) < len(frame) else rows).reset_index(drop=True)
+    if words:
+        rows[target] = without_words(rows[target], words)
+    for name in set(roles.orders) & set(chosen):
+        rows[name] = in_order(rows[name], roles.orders[name])
+    _check_target(rows[target], task)
+    if not any(varies(rows[name]) for name in chosen):
+        raise DataError(
+            "There is no usable feature: each chosen column is blank or has the same value in "
+            "every row. Choose a column whose values differ."
+        )
+    weights = rows[roles.weight] if roles.weight else None
+    keys = rows[roles.key] if roles.key in roles.columns else None
+    if keys is not None and not groups_of(keys).any():
+        raise DataError(
+            f"The key {quote(str(keys.name))} is the same in every row, so no row could be held "
+            "out. Choose another key."
+        )
+    X, y = rows[chosen], rows[target]
+    return Selection(X, y, n_without_target, kept, task, roles, weights, keys, notes)
+
+
+def no_target_words(target: pd.Series) -> list[str]:
+    """Words such as "None" that are too rare to be a class, and so mean that a row has none."""
+    if is_number(target) or is_time(target):
+        return []
+    counts = target.value_counts()
+    counts = counts[counts > 0]
+    if len(counts) > MAX_CLASSES + len(NO_ANSWER):
+        return []
+    is_word = np.array([str(value).strip().lower() in NO_ANSWER for value in counts.index], bool)
+    if (~is_word).sum() < 2:
+        return []
+    most = min(max(RARE_SHARE * counts.sum(), 1), counts[~is_word].median() / 2)
+    return list(counts.index[is_word & (counts <= most)])
+
+
+def without_words(target: pd.Series, words: Sequence[str]) -> pd.Series:
+    return target.astype("category").cat.remove_categories(words) if words else target
+
+
+def no_target_note(target: pd.Series, words: Sequence[str]) -> str:
+    rows = counted(int(target.isin(words).sum()), "row")
+    return f"In {quote(str(target.name))}, {examples(words)} is taken as no target, in {rows}."
+
+
+def checked_weights(column: pd.Series) -> Floats:
+    """The column's numbers, with 0 for a blank."""
+    name = quote(str(column.name))
+    if not is_number(column):
+        raise DataError(f"The weight {name} must hold numbers. Choose another column.")
+    weights = column.to_numpy(np.float64, na_value=0.0)
+    if len(negative := np.flatnonzero(weights < 0)):
+        raise DataError(f"The weight {name} is negative in row {negative[0] + 1:,}.")
+    return weights
+
+
+def groups_of(keys: pd.Series) -> Ints:
+    """A number for each key. A row whose key is blank is a group of its own."""
+    codes, values = keys.factorize()
+    return np.where(codes < 0, len(values) + (codes < 0).cumsum() - 1, codes)
+
+
+def is_number(column: pd.Series) -> bool:
+    return types.is_numeric_dtype(column) and not types.is_bool_dtype(column)
+
+
+def is_time(column: pd.Series) -> bool:
+    """Whether it holds dates, periods or durations."""
+    return column.dtype.kind in "mM" or isinstance(column.dtype, pd.PeriodDtype)
+
+
+def varies(column: pd.Series) -> bool:
+    known = column.dropna()
+    return len(known) > 0 and bool((known != known.iloc[0]).any())
+
+
+def _checked_features(
+    frame: pd.DataFrame, target: str, features: Sequence[str], roles: Roles
+) -> list[str]:
     if len(frame) == 0:
         raise DataError("The table has no rows.")
     if frame.shape[1] < 2:
@@ -93,31 +169,34 @@ def choose_columns(
             "The table has only one column. A tree needs one to predict and at least one to "
             "split on. If the file has more, check its separator."
         )
-    for name in (target, *features):
+    for name in (target, *features, *roles.columns, *roles.orders):
         if name not in frame.columns:
             raise DataError(f'The table has no column "{name}".')
-    chosen = [name for name in dict.fromkeys(features) if name != target]
-    if not chosen:
+    if target in roles.columns:
+        raise DataError(f"{quote(target)} is the target, so it cannot be the weight or the key.")
+    taken = {target, *roles.columns}
+    if not (chosen := [name for name in dict.fromkeys(features) if name not in taken]):
         raise DataError("No feature is chosen. Choose at least one column to split on.")
-    kept = np.flatnonzero(frame[target].notna())
-    if len(kept) == 0:
-        raise DataError(f'The target "{target}" is blank in every row. Choose another target.')
-    rows = frame[[*chosen, target]]
-    if len(kept) < len(frame):
-        rows = rows.iloc[kept]
-    rows = rows.reset_index(drop=True)
-    _check_target(rows[target], task)
-    if not any(_varies(rows[name]) for name in chosen):
-        raise DataError(
-            "There is no usable feature: each chosen column is blank or has the same value in "
-            "every row. Choose a column whose values differ."
-        )
-    return Selection(rows[chosen], rows[target], len(frame) - len(kept), kept)
+    return chosen
+
+
+def in_order(column: pd.Series, order: Sequence[str]) -> pd.Series:
+    """The order may name categories that the table lacks, and new rows may then have them."""
+    name, texts = quote(str(column.name)), [label(value) for value in order]
+    if is_number(column) or is_time(column):
+        raise DataError(f"{name} holds numbers or times, which have an order already.")
+    if len(set(texts)) < len(texts):
+        raise DataError(f"The order of {name} names a category twice.")
+    column = column.astype("category").cat.remove_unused_categories()
+    values = {label(value): value for value in categories_of(column)}
+    if unplaced := [text for text in values if text not in texts]:
+        raise DataError(f"The order of {name} lacks {examples(unplaced)}. Name every category.")
+    return column.cat.set_categories([values.get(text, text) for text in texts], ordered=True)
 
 
 def _check_target(y: pd.Series, task: Task) -> None:
     if task == "regression":
-        if not _is_number(y):
+        if not is_number(y):
             raise DataError(
                 f'Regression predicts numbers, but "{y.name}" holds values such as '
                 f'"{y.iloc[0]}". Choose classification or another target.'
@@ -130,57 +209,8 @@ def _check_target(y: pd.Series, task: Task) -> None:
             "tell apart. Choose another target."
         )
     if n_classes > MAX_CLASSES:
-        advice = "regression or another target" if _is_number(y) else "another target"
+        advice = "regression or another target" if is_number(y) else "another target"
         raise DataError(
             f'The target "{y.name}" has {n_classes:,} different values; the limit is '
             f"{MAX_CLASSES} classes. Choose {advice}."
         )
-
-
-def _is_number(column: pd.Series) -> bool:
-    return types.is_numeric_dtype(column) and not types.is_bool_dtype(column)
-
-
-def _varies(column: pd.Series) -> bool:
-    known = column.dropna()
-    return len(known) > 0 and bool((known != known.iloc[0]).any())
-
-
-def _why_unhelpful(column: pd.Series) -> str | None:
-    if types.is_datetime64_any_dtype(column):
-        return None
-    if _is_number(column):
-        return _why_number_is_id(column)
-    n_known, n_distinct = int(column.count()), column.nunique()
-    named_id = _ID_NAME.search(str(column.name)) or _COUNTER_NAME.fullmatch(str(column.name))
-    if n_distinct == n_known > 2:
-        is_serial = n_known >= 8 and _is_serial(column.dropna().head(MANY_ROWS))
-        is_name = str(column.name).lower() in ("name", "姓名")
-        if named_id or is_serial or is_name or n_known >= MANY_ROWS:
-            return "a different value in every row, like an ID or a name"
-    if n_distinct >= MANY_ROWS and 2 * n_distinct > n_known:
-        return f"{n_distinct:,} different values in {n_known:,} rows, like an ID or free text"
-    return None
-
-
-def _is_serial(labels: pd.Series) -> bool:
-    """D1, D2, D3, ...: one stem and a running number."""
-    texts = [str(label) for label in labels]
-    stem = texts[0].rstrip("0123456789")
-    return all(text.removeprefix(stem).lstrip("0") == str(n) for n, text in enumerate(texts, 1))
-
-
-def _why_number_is_id(column: pd.Series) -> str | None:
-    name = str(column.name)
-    named_id, named_counter = _ID_NAME.search(name), _COUNTER_NAME.fullmatch(name)
-    # Without such a name, 1, 2, 3, ... may be a real x, a day or a dose.
-    if not (named_id or named_counter):
-        return None
-    values = column.dropna().to_numpy(dtype=float)
-    if len(values) < 3 or (values % 1 != 0).any():
-        return None
-    if values[0] in (0, 1) and (np.diff(values) == 1).all():
-        return "the row number"
-    if named_id and column.nunique() >= 0.9 * len(values):
-        return "an ID: named like one, and it hardly ever repeats"
-    return None

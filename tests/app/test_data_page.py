@@ -32,8 +32,8 @@ def upload_of(visitor):
     return visitor.app.session_state["upload"]
 
 
-def test_a_clean_table_passes_all_five_checks(visitor):
-    assert visitor.text.count("✓") == 5
+def test_a_clean_table_passes_all_six_checks(visitor):
+    assert visitor.text.count("✓") == 6
     assert len(visitor.app.get("plotly_chart")) == 5
 
 

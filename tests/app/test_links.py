@@ -9,6 +9,7 @@ import pytest
 from dtree.learners import ALGORITHMS, algorithms_for
 from dtree.paths import APP_DIR
 from dtree.table.datasets import DATASETS
+from dtree.table.roles import COPIES
 from ui.compare.contenders import Contender
 from ui.lessons import LESSONS
 from ui.links.link import CHOICES, SET_APART, Link, spell
@@ -134,6 +135,8 @@ def any_settings(rng):
         axes_only=rng.random() < 0.5,
         member=rng.randrange(3),
         node=tuple(rng.choices(range(3), k=rng.randrange(4))),
+        key=rng.choice([None, None, COPIES, rng.choice(others)]),
+        orders={name: plan.source.categories(name)[:0:-1] for name in rng.sample(others, 1)},
     )
 
 

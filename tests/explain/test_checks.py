@@ -10,15 +10,17 @@ from dtree.explain.profile import Target, profile
 from dtree.plots.distribution import distribution_figure
 from dtree.table.datasets import DATASETS, load_frame
 from dtree.table.edits import apply_edits
-from dtree.table.roles import unhelpful_columns
+from dtree.table.guesses import unhelpful_columns
+from dtree.table.roles import PLAIN, choose_columns
 
 
-def checked(frame, task="classification"):
+def checked(frame, task="classification", roles=PLAIN):
     """The findings by kind, with the last column as the target."""
     *features, target = frame.columns
     ids = list(unhelpful_columns(frame, target))
     features = [name for name in features if name not in ids]
-    return {found.kind: found for found in check_table(frame, target, features, task, ids)}
+    chosen = choose_columns(frame, target, features, task, roles)
+    return {found.kind: found for found in check_table(frame, chosen, ids)}
 
 
 @pytest.mark.parametrize("name", DATASETS)

@@ -1,28 +1,34 @@
 """The checks' findings, each with a button that acts on it."""
 
+from functools import partial
+
 import streamlit as st
 
 from dtree.errors import DataError
-from dtree.explain.checks import Finding, check_table
-from dtree.explain.checks.findings import constant_columns
+from dtree.explain.checks import Finding, check_table, offers
+from dtree.explain.checks.findings import constant_columns, meta_columns
+from dtree.table.guesses import DECLARED
 from dtree.wording import shorten
 from ui import state
+from ui.experiment import Experiment
 from ui.inspector.steps import table_html
+from ui.panels.role_notes import keep_together
 from ui.plan import Plan
 from ui.progress import spinner
+from ui.sidebar.roles import set_order
 from ui.text import say
 
 
-def findings(plan: Plan) -> None:
+def findings(plan: Plan, experiment: Experiment | None) -> None:
     say("What could mislead a tree?", "heading")
-    key = "checks", plan.source.key, plan.target, plan.task, plan.trained_features
     with spinner(plan.source, "Checking the table"):
-        results = plan.source.cache.get(key, lambda: _check(plan))
-    for finding in results:
+        results = plan.source.cache.get(("checks", plan.columns_key), lambda: _check(plan))
+        leaks = experiment.leaks if experiment else []
+    for finding in (*leaks, *results):
         if finding.found:
             with st.container(border=True):
                 _warning(plan, finding)
-    for finding in results:
+    for finding in (*results, *leaks):
         if not finding.found:
             say(finding.text, lead=f"✓ {finding.title}.")
     if len(results) == 1:
@@ -30,11 +36,21 @@ def findings(plan: Plan) -> None:
 
 
 def _check(plan: Plan) -> list[Finding]:
-    frame, ids = plan.source.frame, list(plan.source.unhelpful(plan.target))
+    frame, reasons = plan.source.frame, plan.source.unhelpful(plan.target)
+    names = [name for name in reasons if name not in plan.roles.columns]
+    meta = [name for name in names if reasons[name] == DECLARED]
     try:
-        return check_table(frame, plan.target, plan.trained_features, plan.task, ids)
+        chosen = plan.choose_rows()
+        found = check_table(frame, chosen, [name for name in names if name not in meta])
     except DataError:
         return [constant_columns(frame)]
+    orders = offers.likely_orders({name: plan.source.categories(name) for name in chosen.X.columns})
+    return [
+        *offers.likely_weight(chosen),
+        *([meta_columns(meta)] if meta else []),
+        *found,
+        *[each for each in orders if not getattr(chosen.X[each.offer].dtype, "ordered", False)][:3],
+    ]
 
 
 def _cell(value: object) -> str:
@@ -42,15 +58,17 @@ def _cell(value: object) -> str:
 
 
 def _warning(plan: Plan, finding: Finding) -> None:
-    say("", lead=f"⚠ {finding.title}")
+    say("", lead=finding.title if finding.kind == "order" else f"⚠ {finding.title}")
     say(finding.text, "caption")
     if (figures := finding.figures) is not None:
         st.html(table_html(figures.map(_cell)))
     key, them = f"act_{finding.kind}", "it" if len(finding.columns) == 1 else "them"
     rest = tuple(name for name in plan.features if name not in finding.columns)
-    if rest and rest != plan.features:
+    if finding.offer:
+        _offer(plan, finding.kind, finding.offer)
+    elif rest and rest != plan.features:
         st.button(f"Leave {them} out", key, on_click=lambda: state.change(features=rest))
-    elif rest and finding.kind == "id":
+    elif rest and finding.kind in ("id", "meta"):
         say(f"So dtree leaves {them} out of the features.", "caption")
         st.button(
             f"Put {them} back and see",
@@ -68,3 +86,13 @@ def _warning(plan: Plan, finding: Finding) -> None:
                 lambda on: state.turn(class_weight="balanced" if on else None),
             ),
         )
+
+
+def _offer(plan: Plan, role: str, name: str) -> None:
+    key = f"act_{role}_{name}"
+    if role == "key":
+        keep_together(name, key)
+    elif role == "weight":
+        st.button("Use it as the weight", key, on_click=partial(state.change, weight=name))
+    else:
+        st.button("Use this order", key, on_click=partial(set_order, plan, name))

@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from dtree.explain.profile import Target, profile
+from dtree.explain.profile import Profile, Target, profile
 from dtree.plots.distribution import distribution_figure
 from dtree.plots.palette import class_colour
 from dtree.plots.text import escape_xml
+from dtree.table.roles import in_order, without_words
 from dtree.wording import counted, format_percent, shorten
 from ui.panels.rows_table import rows_table
 from ui.plan import Plan
@@ -53,7 +54,11 @@ def distributions(plan: Plan) -> None:
     frame, cache, key = plan.source.frame, plan.source.cache, (plan.source.key, plan.target)
     if frame.empty:
         return
-    target = cache.get(("target", key, plan.task), lambda: Target.of(frame[plan.target], plan.task))
+    words = plan.no_target_words
+    target = cache.get(
+        ("target", key, plan.task, *words),
+        lambda: Target.of(without_words(frame[plan.target], words), plan.task),
+    )
     say("What each column holds", "heading")
     _legend(target)
     others = [name for name in frame.columns if name != plan.target]
@@ -68,11 +73,17 @@ def distributions(plan: Plan) -> None:
 
 def _column(plan: Plan, name: str, target: Target | None, place: int) -> None:
     source = plan.source
-    key = "profile", source.key, plan.target, plan.task, name
-    found = source.cache.get(key, lambda: profile(source.frame[name], target))
+    words, order = plan.no_target_words, plan.roles.orders.get(name)
+    key = "profile", source.key, plan.target, plan.task, name, order, *words
+
+    def describe() -> Profile:
+        column = without_words(source.frame[name], words if name == plan.target else [])
+        return profile(in_order(column, order) if order else column, target)
+
+    found = source.cache.get(key, describe)
     missing = f"{format_percent(found.share_missing)} missing"
-    role = "(target)" if name == plan.target else "" if name in plan.features else "(left out)"
-    say(role, lead=shorten(name, 22))
+    roles = {plan.roles.key: "(key)", plan.roles.weight: "(weight)", plan.target: "(target)"}
+    say(roles.get(name, "" if name in plan.features else "(left out)"), lead=shorten(name, 22))
     say(f"{found.feature.kind} · {missing}", "caption")
     st.plotly_chart(
         distribution_figure(found, target),

@@ -27,6 +27,7 @@ CHOICES = {
 }
 
 OWN_TABLE = "own"  # stands where a bundled table's name would, and says nothing of the upload
+ORDER = "order."  # and a column's name make the key of that column's order
 SET_APART = "max_depth", "random_state"  # knobs that travel as "depth" and "seed"
 LARGEST = 2**31 - 1
 _WORDS = {"none": None, "true": True, "false": False}

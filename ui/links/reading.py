@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from dtree.errors import DataError
+from dtree.explain.checks.offers import can_be_weight
 from dtree.learners import ALGORITHMS, algorithms_for
 from dtree.learners.knobs import Knob
 from dtree.table.datasets import DATASETS
-from dtree.table.roles import choose_columns
+from dtree.table.roles import COPIES, choose_columns
 from dtree.table.schema import Task
 from ui.compare.contenders import LETTERS, MOST, Contender
-from ui.links.link import CHOICES, LARGEST, OWN_TABLE, SET_APART, Link, parse
+from ui.links.link import CHOICES, LARGEST, ORDER, OWN_TABLE, SET_APART, Link, parse
 from ui.plan import Plan
 from ui.settings import MOST_NOISE_PERCENT, MOST_TEST_PERCENT, Settings
 from ui.sources import bundled
@@ -23,7 +24,7 @@ _MOST_QUOTED = 60
 def read(pairs: Iterable[tuple[str, str]], lessons: Collection[str] = ()) -> tuple[Link, list[str]]:
     """The link, and for each part that was left out, that part and the reason."""
     query = _Query(pairs)
-    settings = _table(query)
+    settings = _roles(query, _table(query))
     plan = Plan.of(settings, bundled(settings.dataset))
     settings = _sampling(query, _learner(query, settings, plan.task))
     settings = _selection(query, settings, plan)
@@ -68,13 +69,15 @@ class _Query:
         self.refuse(key, text, f"not a whole number from {least} to {most:,}")
         return usual
 
-    def columns(self, key: str, known: Collection[str]) -> tuple[str, ...] | None:
+    def columns(
+        self, key: str, known: Collection[str], noun: str = "feature"
+    ) -> tuple[str, ...] | None:
         if (text := self.left.pop(key, None)) is None:
             return None
         names = dict.fromkeys(text.split(","))
         for name in names:
             if name not in known:
-                self.refuse(key, name, "no such feature")
+                self.refuse(key, name, f"no such {noun}")
         return tuple(name for name in names if name in known) or None
 
     def allows(self, knob: Knob, key: str, text: str) -> bool:
@@ -104,6 +107,25 @@ def _table(query: _Query) -> Settings:
             task = None
     features = query.columns("features", set(columns) - {predicted})
     return Settings().changed(dataset=name, target=target, task=task, features=features)
+
+
+def _roles(query: _Query, settings: Settings) -> Settings:
+    source = bundled(settings.dataset)
+    others = [name for name in source.frame.columns if name != (settings.target or source.target)]
+    weights = [
+        n for n in others if n == query.left.get("weight") and can_be_weight(source.frame[n])
+    ]
+    orders = {
+        name: query.columns(ORDER + name, source.categories(name), "category")
+        for name in others
+        if ORDER + name in query.left
+    }
+    return replace(
+        settings,
+        weight=query.one_of("weight", weights, "column of weights"),
+        key=query.one_of("key", (COPIES, *others), "column"),
+        orders={name: order for name, order in orders.items() if order},
+    )
 
 
 def _learner(query: _Query, settings: Settings, task: Task) -> Settings:

@@ -7,9 +7,10 @@ from urllib.parse import urlencode
 
 from dtree.table.datasets import DATASETS
 from ui.compare.contenders import Contender
-from ui.links.link import CHOICES, OWN_TABLE, SET_APART, Link, spell
+from ui.links.link import CHOICES, ORDER, OWN_TABLE, SET_APART, Link, spell
 from ui.plan import Plan
 from ui.settings import Settings
+from ui.sources import bundled
 
 
 def shareable(plan: Plan) -> Settings:
@@ -18,15 +19,30 @@ def shareable(plan: Plan) -> Settings:
     knobs = {k: v for k, v in plan.learner.changed_params().items() if k not in SET_APART}
     settings = replace(settings, algorithm=plan.algorithm.name, knobs=knobs)
     if plan.source.key not in DATASETS:
-        private = dict.fromkeys(("target", "task", "features", "axes"))
-        return replace(settings, dataset=OWN_TABLE, axes_only=False, member=0, node=(), **private)  # type: ignore[arg-type]
+        private = dict.fromkeys(("target", "task", "features", "axes", "weight", "key"))
+        settings = replace(settings, orders={}, all_classes=False, **private)  # type: ignore[arg-type]
+        return replace(settings, dataset=OWN_TABLE, axes_only=False, member=0, node=())
     return replace(
         settings,
         dataset=plan.source.key,
         target=None if plan.target == plan.source.target else plan.target,
-        features=None if settings.features is None else plan.features,
+        features=settings.features and (plan.features or settings.features),
         axes=settings.axes if settings.axes == plan.axes else None,
+        weight=plan.roles.weight,
+        key=plan.roles.key,
+        orders=_shipped_orders(plan),
+        all_classes=False,
     )
+
+
+def _shipped_orders(plan: Plan) -> dict[str, tuple[str, ...]]:
+    """Without the values that a visitor typed in."""
+    shipped = bundled(plan.source.key)
+    orders = {
+        name: tuple(value for value in order if value in shipped.categories(name))
+        for name, order in plan.roles.orders.items()
+    }
+    return {name: order for name, order in orders.items() if order}
 
 
 def write(link: Link) -> str:
@@ -48,6 +64,9 @@ def _spelt(settings: Settings) -> dict[str, str | None]:
         "target": settings.target,
         "task": settings.task,
         "features": _listed(settings.features),
+        "weight": settings.weight,
+        "key": settings.key,
+        **{ORDER + name: _listed(order) for name, order in settings.orders.items()},
         "algo": settings.algorithm,
         "depth": spell(settings.max_depth),
         **_knobs(settings.knobs),

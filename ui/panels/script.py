@@ -3,7 +3,8 @@
 import pandas as pd
 
 from dtree.export.script import reproduce
-from dtree.table.read import ColumnType, ReadOptions
+from dtree.table.edits import column_type
+from dtree.table.read import ReadOptions
 from dtree.table.schema import label
 from ui.experiment import Experiment
 
@@ -12,7 +13,8 @@ TABLE_FILE = "table.csv"
 
 def script(experiment: Experiment) -> str:
     plan, source = experiment.plan, experiment.plan.source
-    used = [*plan.trained_features, plan.target]
+    used = [*dict.fromkeys([*plan.trained_features, plan.target, *plan.roles.columns])]
+    table = source.read_options
     is_bundled = source.file is None and not source.is_edited
     text = reproduce(
         experiment.model,
@@ -21,24 +23,23 @@ def script(experiment: Experiment) -> str:
         read_options=_as_saved(source.frame[used]) if source.is_edited else source.read_options,
         target=plan.target,
         features=plan.trained_features,
-        test_share=0 if source.test_file else plan.settings.test_share,
+        test_share=plan.settings.test_share,
         seed=plan.settings.seed,
         label_noise=plan.settings.label_noise,
+        roles=plan.roles,
+        test_file=source.test_file.name if source.test_file else None,
+        test_options=ReadOptions(
+            decimal=table.decimal, day_first=table.day_first, missing=table.missing
+        ),
     )
     if source.is_edited:
         text = text.replace("\nfeatures = ", f"\n{_orders(source.frame[used])}features = ", 1)
-    if source.test_file:
-        text += (
-            "# The app's test score comes from a separate file, which this script does not read:\n"
-            f"# {source.test_file.name!r}. Every row of the table is used for training.\n"
-        )
     return text
 
 
 def _as_saved(frame: pd.DataFrame) -> ReadOptions:
     """How the downloaded table is written, so that the reader has nothing to guess."""
-    kinds: dict[str, ColumnType] = {"i": "number", "u": "number", "f": "number", "M": "date"}
-    types = {str(name): kinds.get(column.dtype.kind, "category") for name, column in frame.items()}
+    types = {str(name): column_type(column) for name, column in frame.items()}
     return ReadOptions(header=True, separator=",", decimal=".", missing=(), types=types)
 
 
@@ -46,6 +47,8 @@ def _orders(frame: pd.DataFrame) -> str:
     """CSV forgets a declared order of categories, which settles ties and the rows held out."""
     lines = []
     for name, column in frame.select_dtypes("category").items():
-        if (order := [*map(label, column.cat.categories)]) != sorted(order):
-            lines.append(f"table[{name!r}] = table[{name!r}].cat.set_categories({order!r})\n")
+        order, ordered = [*map(label, column.cat.categories)], column.cat.ordered
+        if ordered or order != sorted(order) or column.nunique() < len(order):
+            given = f"{order!r}, ordered=True" if ordered else repr(order)
+            lines.append(f"table[{name!r}] = table[{name!r}].cat.set_categories({given})\n")
     return "".join(lines)

@@ -4,10 +4,11 @@ import streamlit as st
 
 from dtree.table.datasets import DATASETS
 from dtree.table.limits import LIMITS_SENTENCE
-from dtree.wording import counted
+from dtree.wording import counted, quote
 from ui import state
 from ui.plan import Plan
 from ui.settings import MOST_TEST_PERCENT
+from ui.sidebar.roles import role_controls, roles_in_words
 from ui.sources import File
 from ui.text import say
 
@@ -63,9 +64,14 @@ def column_controls(plan: Plan) -> None:
     columns = list(plan.source.frame.columns)
     bound = state.bind("target", plan.target, among=columns)
     st.selectbox("Target (the column to predict)", columns, **bound)
-    others = [name for name in columns if name != plan.target]
+    with st.empty():  # It keeps its place when absent, so that what follows is not rebuilt.
+        _guess_caption(plan)
+    others = [name for name in columns if name not in (plan.target, *plan.roles.columns)]
     # The label stays the same, as a new one would close the section while it is in use.
     section = st.expander("Features and task", key="columns_open", on_change="rerun")
+    with st.empty():
+        if not section.open and (words := roles_in_words(plan)):
+            say(words, "caption")
     if not section.open:
         return
     section.multiselect(
@@ -85,6 +91,14 @@ def column_controls(plan: Plan) -> None:
         help="Guessed from the target's values.",
         **state.bind("task", plan.task),
     )
+    with section:
+        role_controls(plan)
+
+
+def _guess_caption(plan: Plan) -> None:
+    if plan.settings.target != plan.target and (others := plan.source.runners_up) is not None:
+        instead = f" It could also be {' or '.join(map(quote, others[:2]))}." if others else ""
+        say(f"This target is a guess.{instead}", "caption")
 
 
 def hold_out_controls(plan: Plan) -> None:

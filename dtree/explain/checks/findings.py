@@ -1,4 +1,4 @@
-"""The five checks, each as a verdict in plain words with its figures."""
+"""The checks, each as a verdict in plain words with its figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from dtree.criteria.entropy import entropy_of
+from dtree.evaluate.metrics import baseline
 from dtree.explain.checks import measures
 from dtree.table.examples import Examples
-from dtree.table.roles import Selection, choose_columns
-from dtree.table.schema import Task, label
-from dtree.wording import counted, examples, quote
+from dtree.table.roles import Selection
+from dtree.table.schema import label
+from dtree.wording import counted, examples, format_size, quote
 
-Kind = Literal["id", "leak", "constant", "imbalance", "conflicts"]
+Kind = Literal["id", "leak", "constant", "imbalance", "conflicts", "meta", "key", "weight", "order"]
 
 # Mushroom's odor, a strong but honest feature, removes 97% of the majority guess's mistakes.
 LEAK_SHARE = 0.98
@@ -32,16 +33,15 @@ class Finding:
     text: str
     columns: tuple[str, ...] = ()  # those at fault
     figures: pd.DataFrame | None = None
+    offer: str | None = None  # the column that should perhaps have the role that `kind` names
+    share: float = 0.0  # of the test rows, that a key would keep from leaking
 
 
-def check_table(
-    frame: pd.DataFrame, target: str, features: Sequence[str], task: Task, ids: Sequence[str]
-) -> list[Finding]:
-    """`ids` are the ID-like columns, in use or not. Raises DataError if there can be no tree."""
-    chosen = choose_columns(frame, target, features, task)
+def check_table(frame: pd.DataFrame, chosen: Selection, ids: Sequence[str]) -> list[Finding]:
+    """`ids` are the ID-like columns, in use or not."""
     shown_ids = list(ids)[:MOST_SUSPECTS]
-    honest = [name for name in features if name not in ids]
-    data = measures.sample(frame[honest + shown_ids].iloc[chosen.kept], chosen.y, task, shown_ids)
+    honest = [name for name in chosen.X.columns if name not in ids]
+    data = measures.sample(frame[honest + shown_ids].iloc[chosen.kept], chosen, shown_ids)
     gains = measures.gains(data, shown_ids)
     filled = measures.blanks_as_values(data)
     leak_gains = measures.gains(filled) if np.isnan(data.X).any() else gains
@@ -52,8 +52,8 @@ def check_table(
         _ids(data, gains, tuple(ids), best, rows),
         _leak(filled, suspects, rows),
         constant_columns(frame),
-        *([imbalance(chosen.y)] if task == "classification" else []),
-        _conflicts(chosen, task),
+        *([_imbalance(chosen)] if chosen.task == "classification" else []),
+        _conflicts(chosen),
     ]
 
 
@@ -90,9 +90,8 @@ def _ids(
 def _leak(data: Examples, suspects: list[str], rows: str) -> Finding:
     needed, luck = LEAK_R2, False
     if data.schema.classes:
-        mistakes = len(data) - np.bincount(data.y).max()
-        needed = 1 - (1 - LEAK_SHARE) * mistakes / len(data)
-        luck = mistakes < FEW_MISTAKES
+        needed = 1 - (1 - LEAK_SHARE) * (1 - baseline(data, data).score)
+        luck = len(data) - np.bincount(data.y).max() < FEW_MISTAKES
     alone = {name: measures.score_alone(data, name) for name in suspects if not luck}
     scores = {name: score for name, score in alone.items() if score is not None}
     if not scores:
@@ -125,25 +124,34 @@ def constant_columns(frame: pd.DataFrame) -> Finding:
     return Finding("constant", True, f"Constant: {examples(names)}", text, tuple(names))
 
 
-def imbalance(y: pd.Series) -> Finding:
-    counts = y.value_counts()
-    counts = counts[counts > 0]
+def meta_columns(names: Sequence[str]) -> Finding:
+    text = "The file marks such a column as meta or as a weight, and so not as one to learn from."
+    return Finding("meta", True, f"Marked as no feature: {examples(names)}", text, tuple(names))
+
+
+def _imbalance(chosen: Selection) -> Finding:
+    weights = pd.Series(1, chosen.y.index) if chosen.weights is None else chosen.weights
+    sizes = weights.groupby(chosen.y, observed=True).agg(["sum", "size"])
+    sizes = sizes.sort_values("sum", ascending=False, kind="stable")
+    counts, total = sizes["sum"], weights.sum()
     most, least = counts.iloc[0], counts.iloc[-1]
     if most < IMBALANCE * least:
-        shares = f"{least / len(y):.0%}" + f" to {most / len(y):.0%}" * int(most > least)
+        shares = f"{least / total:.0%}" + f" to {most / total:.0%}" * int(most > least)
         text = f"Each class has {shares} of the rows."
         return Finding("imbalance", False, "No strong class imbalance", text)
     common, rare = quote(label(counts.index[0])), quote(label(counts.index[-1]))
+    large, small = (format_size(counts.iloc[at], int(sizes["size"].iloc[at])) for at in (0, -1))
     text = (
-        f"{common} has {counted(most, 'row')} and {rare} only {least:,}. Always answering "
-        f"{common} is already {most / len(y):.1%} accurate, so accuracy can hide a tree that "
+        f"{common} has {large} and {rare} only {small}. Always answering "
+        f"{common} is already {most / total:.1%} accurate, so accuracy can hide a tree that "
         "misses the rare class: look at the confusion matrix too."
     )
     return Finding("imbalance", True, "The classes are imbalanced", text)
 
 
-def _conflicts(chosen: Selection, task: Task) -> Finding:
-    found = measures.conflicts(chosen.X, chosen.y, task)
+def _conflicts(chosen: Selection) -> Finding:
+    task = chosen.task
+    found = measures.conflicts(chosen.X, chosen.y, task, chosen.weights)
     if not found.n_rows:
         text = "Rows with the same features always have the same target."
         return Finding("conflicts", False, "No conflicting duplicates", text)

@@ -10,6 +10,7 @@ from dtree.arrays import Array
 from dtree.explain.ranking import rank
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.table.examples import Examples
+from dtree.table.roles import Selection
 from dtree.table.schema import Task
 from dtree.table.scores import score_of
 
@@ -31,7 +32,9 @@ class Conflicts:
     example: tuple[int, ...]  # the positions of two such rows
 
 
-def conflicts(X: pd.DataFrame, y: pd.Series, task: Task) -> Conflicts:
+def conflicts(
+    X: pd.DataFrame, y: pd.Series, task: Task, weights: pd.Series | None = None
+) -> Conflicts:
     rows, group = np.arange(len(X)), np.zeros(len(X), np.int64)
     for _, column in X.items():
         codes, values = column.iloc[rows].factorize()
@@ -46,12 +49,15 @@ def conflicts(X: pd.DataFrame, y: pd.Series, task: Task) -> Conflicts:
     if not mixed.any():
         return Conflicts(0, 0, 1.0, ())
     rows, group, target = rows[mixed], group[mixed], target[mixed]
+    each = np.ones(len(y)) if weights is None else weights.to_numpy(np.float64)
+    weight = pd.Series(each[rows], target.index)
     if task == "classification":
-        sizes = target.groupby([group, target.factorize()[0]]).size()
-        lost = (len(rows) - sizes.groupby(level=0).max().sum()) / len(y)
+        sizes = weight.groupby([group, target.factorize()[0]]).sum()
+        lost = (weight.sum() - sizes.groupby(level=0).max().sum()) / each.sum()
     else:
-        misses = target - target.groupby(group).transform("mean")
-        lost = (misses**2).sum() / ((y - y.mean()) ** 2).sum()
+        sums, totals = (c.groupby(group).transform("sum") for c in (target * weight, weight))
+        spread = (each * (y - np.average(y, weights=each)) ** 2).sum()
+        lost = (weight * (target - sums / totals) ** 2).sum() / spread
     twin = rows[(group == group[0]) & (target != target.iloc[0]).to_numpy()][0]
     return Conflicts(len(np.unique(group)), len(rows), float(1 - lost), (int(rows[0]), int(twin)))
 
@@ -61,15 +67,16 @@ def is_constant(column: pd.Series) -> bool:
     return all(part.nunique(dropna=False) <= 1 for part in (column.iloc[:50], column))
 
 
-def sample(X: pd.DataFrame, y: pd.Series, task: Task, as_categories: list[str]) -> Examples:
+def sample(X: pd.DataFrame, chosen: Selection, as_categories: list[str]) -> Examples:
     """The rows encoded: all of them, or a fixed random sample of a large table."""
+    y, weights, task = chosen.y, chosen.weights, chosen.task
     size = min(SAMPLE_ROWS, SAMPLE_CELLS // X.shape[1])
     if len(X) > size:
         rows = np.sort(np.random.default_rng(0).choice(len(X), size, replace=False))
-        X, y = X.iloc[rows], y.iloc[rows]
+        X, y, weights = X.iloc[rows], y.iloc[rows], None if weights is None else weights.iloc[rows]
     X = X.astype(dict.fromkeys(as_categories, object)) if as_categories else X
     y = y.astype("category") if task == "classification" else y
-    return Examples.learn(X, y, task, categorical_features=as_categories)
+    return Examples.learn(X, y, task, weights, categorical_features=as_categories)
 
 
 def blanks_as_values(data: Examples) -> Examples:
@@ -95,7 +102,8 @@ def gains(data: Examples, wanted: Sequence[str] = ()) -> pd.DataFrame:
     likeliest = np.argsort(rough)[::-1][:SHORTLIST].tolist()
     kept = sorted({*likeliest, *map(data.schema.names.index, wanted)})
     table = rank(data.only(kept), "squared_error")
-    return table.assign(score=table["score"] / (data.y.var() or 1))
+    variance = float(np.cov(data.y, aweights=data.weights, ddof=0))
+    return table.assign(score=table["score"] / (variance or 1))
 
 
 def _rough_fit(data: Examples, position: int) -> float:
@@ -113,7 +121,7 @@ def branch_sizes(data: Examples, name: str, threshold: float) -> Array:
     """Of a split at the threshold or, if that is NaN, by category. Blanks count as a branch."""
     values = data.X[:, data.schema.names.index(name)]
     branch = values if np.isnan(threshold) else np.where(np.isnan(values), -1, values > threshold)
-    return np.unique(branch, return_counts=True)[1]
+    return np.bincount(np.unique(branch, return_inverse=True)[1], data.weights)
 
 
 def score_alone(data: Examples, name: str) -> float | None:
