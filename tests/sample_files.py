@@ -4,6 +4,7 @@ import io
 import zipfile
 from datetime import datetime
 from struct import pack
+from typing import NamedTuple
 
 import numpy as np
 import openpyxl
@@ -25,13 +26,23 @@ ORANGE += b"1\tx\thigh\t0\n?\ty\tvery low\t1\n"
 ROWS = [["Report"], [], ["size", "day", "code"], [1.125, datetime(2024, 1, 2), 1], ["2", None, 2]]
 
 
-def workbook(**sheets):
+class Shown(NamedTuple):
+    value: float
+    number_format: str
+
+
+def workbook(merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
-            sheet.append(row)
+            sheet.append([cell.value if isinstance(cell, Shown) else cell for cell in row])
+            for column, cell in enumerate(row, 1):
+                if isinstance(cell, Shown):
+                    sheet.cell(sheet.max_row, column).number_format = cell.number_format
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file := io.BytesIO())
     return file.getvalue()
 

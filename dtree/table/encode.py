@@ -50,7 +50,7 @@ def learn_features(X: Any, categorical_features: Any = None) -> tuple[Schema, Fl
     if isinstance(table, np.ndarray) and not forced:
         features = [Feature(name) for name in names]
     else:
-        table = pd.DataFrame(table)
+        table = _as_frame(table)
         columns = enumerate(zip(names, table.items(), strict=True))
         features = [describe(column, name, i in forced) for i, (name, (_, column)) in columns]
     schema = Schema(tuple(features), named=named, encoding=Origin.of(X).encoding)
@@ -77,7 +77,7 @@ def encode_features(schema: Schema, X: Any, reader: str = "the model") -> Floats
     if isinstance(table, np.ndarray) and all(map(_takes_any_number, schema.features)):
         matrix = np.asarray(table, dtype=np.float64, order="F" if np.isfortran(table) else "C")
     else:
-        matrix = _encode(schema.features, [column for _, column in pd.DataFrame(table).items()])
+        matrix = _encode(schema.features, [column for _, column in _as_frame(table).items()])
     if np.isinf(matrix).any():
         row, position = np.argwhere(np.isinf(matrix))[0]
         raise DataError(f"Column {schema.names[position]!r} holds infinity in row {row + 1}.")
@@ -169,7 +169,7 @@ def _guessed_cells(feature: Feature, column: pd.Series) -> Cells | None:
     """Where `read_table` had to guess, and the model knows better, the cells behind the values."""
     origin = Origin.of(column)
     guessed = origin.guessed.get(str(column.name))
-    if guessed is None or origin.spelling(column.name) == feature.spelling:
+    if not guessed or (origin.spelling(column.name) == feature.spelling and not feature.is_nominal):
         return None
     values, cells = guessed
     cell_of = pd.Series(cells.tolist(), values, dtype=object).drop_duplicates()
@@ -283,6 +283,11 @@ def _as_table(X: Any) -> Any:
             "Reshape your data, with X.reshape(-1, 1) if it is a single feature."
         )
     return array if array.dtype.kind in "fiu" else pd.DataFrame(array)
+
+
+def _as_frame(table: Any) -> pd.DataFrame:
+    """A DataFrame made of another would lose its `attrs`."""
+    return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
 
 
 def _names(frame: pd.DataFrame) -> list[str]:

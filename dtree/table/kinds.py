@@ -8,23 +8,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from dtree.arrays import Array
 from dtree.table.cells.blanks import has_no_value, text_of
-from dtree.table.cells.numbers import read_number, split_number
+from dtree.table.cells.numbers import BARE, read_number, split_number
 from dtree.table.cells.times import read_date, read_duration
 from dtree.table.notes import Merger
 from dtree.table.spelling import Kind
 from dtree.table.values import (
     Cells,
     Clues,
-    Percent,
     Values,
-    as_mask,
     blank_notes,
     cast,
     distinct,
+    ends_of,
     read_values,
     sample,
     stored_kind,
@@ -39,9 +37,8 @@ _VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 
 def kind_of_cell(cell: object) -> Kind:
     """What a cell is by itself. Labels are written like <=50K or 1.2.10 as often as values are."""
-    if isinstance(cell, Percent | int | float) and not isinstance(cell, bool):
+    if BARE.fullmatch(text := str(cell).strip()):
         return "number"
-    text = str(cell).strip()
     if found := split_number(text):
         with suppress(ValueError):
             read_number(text)
@@ -116,13 +113,10 @@ def _lost_zeros(cells: Cells, values: Array) -> str | None:
     """Codes such as 3.1 and 3.10, or 038 and 38, are the same number."""
     if isinstance(cells, np.ndarray):
         cells = pa.array([cell if isinstance(cell, str) else text_of(cell) for cell in cells])
-    zeros = pc.starts_with(cells := trim(cells), "0")
-    if values.dtype.kind == "f":
-        padded = pc.and_not(zeros, pc.or_(pc.starts_with(cells, "0."), pc.starts_with(cells, "0,")))
-        zeros = pc.or_(padded, pc.ends_with(cells, "0"))
-    rows = np.flatnonzero(as_mask(zeros))
-    odd = pc.match_substring_regex(cells.take(rows), r"^0\d[\d.]*$|^\d+\.\d*[1-9]0+$")
-    if not len(rows := rows[as_mask(odd)]):
+    first, last = ends_of(cells := trim(cells))
+    is_padded = (first == ord("0")) & (np.abs(values) >= 1)
+    rows = np.flatnonzero(is_padded | (last == ord("0")))
+    if not len(rows := rows[is_padded[rows] | (values[rows] % 1 > 0)]):
         return None
     alike = np.flatnonzero(pd.Series(values).isin(values[rows]))
     pairs = pd.DataFrame({"value": values[alike], "text": cells.take(alike)}).drop_duplicates()
@@ -136,7 +130,7 @@ def _lost_zeros(cells: Cells, values: Array) -> str | None:
 
 def too_close(values: Array, cells: Cells) -> list[str]:
     """Trees compare 64-bit floats, which above 2^53 skip some whole numbers."""
-    large = np.flatnonzero((values >= 2**53) | (values <= -(2**53)))
+    large = np.flatnonzero(np.abs(values) >= 2**53)
     if len(large) and len(np.unique(values[large] * 1.0)) < len(distinct(cells.take(large))[0]):
         advice = "Subtract a constant, or make them categories."
         return [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree.arrays import Bools, Ints
+from dtree.arrays import Array, Bools, Ints
 from dtree.table.cells.blanks import BLANKS, has_no_value, text_of
 from dtree.table.cells.numbers import BARE, UNIT, decimal_marks, read_number, split_number
 from dtree.table.cells.times import read_date, read_duration, split_date
@@ -90,23 +90,41 @@ def distinct(cells: Cells) -> tuple[list[Any], Ints]:
 def sample(cells: Cells, size: int) -> list[Any]:
     """From the whole length of a column, since files are often sorted."""
     if len(cells) > size:
-        cells = cells.take(np.arange(size) * (len(cells) - 1) // (size - 1))
+        rows = _spread(size, len(cells))
+        cells = cells.take(rows.to_numpy() if isinstance(cells, np.ndarray) else rows)
     return list(cells.tolist())
+
+
+@lru_cache(maxsize=8)
+def _spread(size: int, length: int) -> pa.Array:
+    return pa.array(np.arange(size) * (length - 1) // (size - 1))
+
+
+@lru_cache(maxsize=8)
+def _lookup(words: frozenset[str]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array(words, pa.string()))
 
 
 def trim(cells: pa.Array) -> pa.Array:
     # As signed bytes, whitespace and all that is not ASCII sort at or below the space.
-    letters = np.frombuffer(cells.buffers()[2] or b"", np.int8)
-    return pc.utf8_trim_whitespace(cells) if letters.min(initial=127) <= ord(" ") else cells
+    return pc.utf8_trim_whitespace(cells) if _bytes_of(cells).min() <= ord(" ") else cells
+
+
+def ends_of(cells: pa.Array) -> tuple[Array, Array]:
+    """The first and last byte of each text that has any, ten times faster than Arrow finds them."""
+    starts = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    letters = _bytes_of(cells)
+    return letters.take(starts[:-1], mode="clip"), letters.take(starts[1:] - 1, mode="clip")
+
+
+def _bytes_of(cells: pa.Array) -> Array:
+    return np.frombuffer(cells.buffers()[2] or b"x", np.int8)
 
 
 def evidence(columns: Sequence[Cells]) -> Spelling:
     """The decimal mark and the date order that most of their cells can only be read with."""
-    size = min(200, 3_000 // max(len(columns), 1))
-    some = columns if size > 10 else columns[:: 1 + len(columns) // 200]
-    cells = (
-        cell for column in some if not stored_kind(column) for cell in sample(column, max(size, 10))
-    )
+    some = [column for column in columns[:: 1 + len(columns) // 100] if not stored_kind(column)]
+    cells = (cell for column in some for cell in sample(column, 1_000 // len(some)))
     texts = {cell for cell in cells if isinstance(cell, str)}
     marks = _marks_shown(split_number(text) for text in texts if "." in text or "," in text)
     orders = _orders_shown(split_date(text) for text in texts if not BARE.fullmatch(text))
@@ -143,14 +161,14 @@ def cast(kind: Kind, cells: Cells, clues: Clues) -> Values | None:
             return None
         result.values = cells if kind == "number" else cells.astype(DTYPES[kind])
         return _without_marked(result, clues)
-    missing, cells = {*BLANKS, "NA", *clues.missing}, trim(cells)
-    some = [text for text in sample(cells, 20) if text is not None and text not in missing]
+    missing, cells = frozenset({*BLANKS, "NA", *clues.missing}), trim(cells)
+    some = [text for text in sample(cells, 12) if text is not None and text not in missing]
     pattern = {"number": BARE, "date": _ISO}.get(kind)
     if not (pattern and some and all(map(pattern.fullmatch, some))):
         return None
-    absent = pc.is_in(cells, pa.array(missing, pa.string()))
+    absent = pc.is_in(cells, options=_lookup(missing))
     if absent.true_count:
-        marked = pc.value_counts(cells.filter(absent)).to_pylist()
+        marked = cells.filter(absent).value_counts().to_pylist()
         result.markers.update({m["values"]: m["counts"] for m in marked if m["values"]})
         cells = pc.if_else(absent, None, cells)
     if (known := _cast(kind, cells, some, clues, result)) is None:
@@ -167,9 +185,12 @@ def _cast(kind: Kind, cells: pa.Array, some: list[str], clues: Clues, result: Va
         is_whole = not cells.null_count and all(text.lstrip("-").isdecimal() for text in some)
         result.is_guess = not is_whole and not (clues.given.decimal or clues.nearby.decimal)
         if decimal == ",":
-            if pc.any(pc.match_substring(cells, ".")).as_py():
-                return None
-            cells = pc.replace_substring(cells, ",", ".")
+            # Swapping one byte for another moves no cell. A point then spoils the cast.
+            *layout, letters = cells.buffers()
+            letters = pa.py_buffer(letters.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
+            cells = pa.Array.from_buffers(
+                cells.type, len(cells), [*layout, letters], -1, cells.offset
+            )
             if commas := [text for text in some if "," in text]:
                 result.remarks = [
                     f"read the comma in values such as {quote(commas[0])} as decimal."
@@ -178,7 +199,7 @@ def _cast(kind: Kind, cells: pa.Array, some: list[str], clues: Clues, result: Va
         values = cells.cast(wanted)
     except pa.ArrowInvalid:
         return None
-    if kind == "number" and pc.any(pc.is_nan(values)).as_py():
+    if kind == "number" and pc.is_nan(values).true_count:
         return None
     if is_whole:  # only now, since as a whole number Arrow would also take 0x1F
         with suppress(pa.ArrowInvalid):

@@ -1,8 +1,10 @@
 """CSV, TSV, space-separated text and pasted cells, split into a grid."""
 
+import io
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import clevercsv
@@ -33,9 +35,11 @@ def read_delimited(text: bytes, options: ReadOptions, hints: Hints) -> Grid:
     if hint := re.match(rb'"?sep=([,;|\t ])"?[,;\t]*\n', text):  # Excel's way to name it
         options = replace(options, separator=options.separator or hint[1].decode())
         text, n_above = text[hint.end() :], n_above + 1
-    head = text[:200_000].decode(errors="ignore").split("\n")[:HEAD_ROWS]
+    head = [line.decode() for line in islice(io.BytesIO(text), HEAD_ROWS)]
     separator, quote = _sniff(head, options.separator or _between_names(head, hints.names))
     text, mark = _evenly_separated(text, separator, quote)
+    if text.endswith(b"\n\n"):
+        text = text.rstrip(b"\n") + b"\n"
     texts, widths = _split(text, mark, quote)
     lines = np.arange(len(widths))
     if quote.encode() in text and len(widths) < text.count(b"\n"):
@@ -44,7 +48,7 @@ def read_delimited(text: bytes, options: ReadOptions, hints: Hints) -> Grid:
     if not texts or texts[0][-1].as_py() != _END.decode():
         line = n_above + lines[-1] + 1
         raise DataError(f"Line {line:,} has a quote ({quote}) that is never closed.")
-    if b"\n\n" in text:
+    if hints.keep_rows and b"\n\n" in text:
         ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
         widths[np.isin(lines, 1 + np.flatnonzero(np.diff(ends) == 1))] = 0
     if b"'" in text and re.search(f"'{FORMULA}".encode(), text):
@@ -59,7 +63,7 @@ def _between_names(head: list[str], names: tuple[str, ...]) -> str | None:
     wanted = set(map(label_key, names))
     for line in head[:10] if wanted else ():
         for separator in "\t" + SEPARATORS if len(wanted) > 1 else "\t":
-            if wanted <= {label_key(cell.strip('" ')) for cell in line.split(separator)}:
+            if wanted <= {label_key(cell.strip('" \n')) for cell in line.split(separator)}:
                 return separator
     return None
 
@@ -67,7 +71,8 @@ def _between_names(head: list[str], names: tuple[str, ...]) -> str | None:
 def _sniff(head: list[str], separator: str | None) -> tuple[str, str]:
     """The separator and the quote."""
     lines = [line for line in head if line.strip() and not line.startswith("#")] or head
-    lines = [re.sub(" +", " ", line[:500].strip(" ")) for line in lines[:40]]
+    # The sniffer is slow, so it gets the first few lines and some from below any title.
+    lines = [re.sub(" +", " ", line[:300].strip(" \n")) for line in lines[:4] + lines[4:][-8:]]
     dialect = clevercsv.Detector().detect(
         "\n".join(lines), delimiters=list(separator or SEPARATORS)
     )
@@ -107,18 +112,17 @@ def _replaced(text: bytes, pattern: str, replacement: str) -> bytes:
 
 def _split(text: bytes, mark: str, quote: str) -> tuple[list[pa.Array], Ints]:
     """Columns of cells, with short rows padded, and the number of cells that each row had."""
-    head = [line for line in text[:200_000].split(b"\n")[:-1][:HEAD_ROWS] if line] or [text]
+    head = [line for line in islice(io.BytesIO(text), HEAD_ROWS) if line != b"\n"] or [text]
     outside = (re.sub(f"{quote}[^{quote}]*{quote}".encode(), b"", line) for line in head)
     width = 1 + Counter(line.count(mark.encode()) for line in outside).most_common()[0][0]
-    if quote.encode() not in text or b"\n\n" in text:  # else a row may have many lines
-        check_shape(text.count(b"\n"), width, spare_rows=limits.MAX_ROWS)
-    check_shape(0, width)
-    text = b"".join([text.rstrip(b"\n") if width > 1 else text[:-1], b"\n", _END])
+    # In quotes a row may have many lines, so then only the empty ones are sure to count.
+    n_rows = 2 * text.count(b"\n\n") if quote.encode() in text else text.count(b"\n")
+    check_shape(n_rows, width, spare_rows=limits.MAX_ROWS)
     odd: list[Any] = []
     try:
-        table = _parse(text + mark.encode() * (width - 1), width, mark, quote)
+        table = _parse(text + (_END + mark.encode() * (width - 1)), width, mark, quote)
     except pa.ArrowInvalid:
-        table = _parse(text, width, mark, quote, odd)
+        table = _parse(text + _END, width, mark, quote, odd)
     widths = np.full(table.num_rows + len(odd), width)
     rows = np.array([row.number - 1 for row in odd], dtype=np.int64)
     widths[rows] = [row.actual_columns for row in odd]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, islice, pairwise
 from statistics import median_high
 from unicodedata import normalize
 
@@ -79,19 +79,19 @@ def has_header(columns: Rows) -> bool:
     """Names are words above numbers, or words that stand out from their own column."""
     words_over_values = repeated = unrepeated = stand_out = 0
     values_on_top: list[str] = []
-    for top, *below in columns:
+    for top, *below in columns[:: 1 + len(columns) // 200]:
         if has_no_value(top):
             continue
         if is_value(top):
             values_on_top.append(top)
             continue
-        below = [cell for cell in below if not has_no_value(cell)]
         if _mostly_values(below):
             words_over_values += 1
         elif top in below:
             repeated += 1
         else:
             unrepeated += 1
+            below = [cell for cell in below if cell]
             stand_out += len(set(below)) < len(below) or _shape(top) not in map(_shape, below)
     if words_over_values:
         return words_over_values + unrepeated > repeated or not values_on_top
@@ -101,7 +101,7 @@ def has_header(columns: Rows) -> bool:
 
 
 def _mostly_values(cells: Sequence[str]) -> bool:
-    some = cells[:: 1 + len(cells) // 20]
+    some = [*islice(filterfalse(has_no_value, cells), 15)]
     return 2 * sum(map(is_value, some)) > len(some)
 
 
