@@ -48,7 +48,7 @@ def test_a_last_column_that_cannot_be_a_target_falls_to_the_guess(dtree, last):
 def test_a_rare_none_is_no_target_unless_asked_for(dtree):
     rows = "x,y / 1,no / 2,no / 8,yes / 9,yes / 7,None"
     result, notes = dtree("fit", rows)
-    assert result["train_rows"] == 4 and '"None" is taken as no target' in notes
+    assert result["train_rows"] == 4 and '"None", which is taken as no target' in notes
     assert dtree("fit --type y=category", rows)[0]["train_rows"] == 5
 
 

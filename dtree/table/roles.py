@@ -46,13 +46,13 @@ class Selection:
 
     X: pd.DataFrame
     y: pd.Series
-    n_without_target: int
+    n_without_target: int  # where it is blank; `no_target_note` tells of the others
     kept: Ints  # the positions of these rows in the frame
     task: Task
     roles: Roles
     weights: pd.Series | None
     keys: pd.Series | None
-    notes: list[str]  # on rows that were left out though their target is filled
+    notes: list[str]  # on rows that were left out for their weight
 
     @cached_property
     def examples(self) -> Examples:
@@ -73,7 +73,7 @@ def choose_columns(
     counts = (frame[target].notna() & ~frame[target].isin(words)).to_numpy()
     if not counts.any():
         raise DataError(f'The target "{target}" is blank in every row. Choose another target.')
-    n_without_target, notes = int((~counts).sum()), []
+    n_without_target, notes = int(frame[target].isna().sum()), []
     if roles.weight:
         has_weight = checked_weights(frame[roles.weight]) > 0
         if n_weightless := int((counts & ~has_weight).sum()):
@@ -125,7 +125,8 @@ def without_words(target: pd.Series, words: Sequence[str]) -> pd.Series:
 
 def no_target_note(target: pd.Series, words: Sequence[str]) -> str:
     rows = counted(int(target.isin(words).sum()), "row")
-    return f"In {quote(str(target.name))}, {examples(words)} is taken as no target, in {rows}."
+    name, shown = quote(str(target.name)), " or ".join(map(quote, words))
+    return f"Left out {rows} whose {name} is {shown}, which is taken as no target."
 
 
 def checked_weights(column: pd.Series) -> Floats:

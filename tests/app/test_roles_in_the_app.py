@@ -29,7 +29,7 @@ def test_a_guessed_target_says_so_until_one_is_chosen(visitor):
 
 def test_a_rare_none_is_no_target_until_it_is_kept(visitor):
     visitor.upload("x,y\n1,no\n2,no\n8,yes\n9,yes\n7,None\n")
-    assert '"None" is taken as no target, in 1 row' in visitor.text
+    assert 'Left out 1 row whose "y" is "None"' in visitor.text
     assert visitor.metrics["Leaves"] == "2"
     assert visitor.click("all_classes").metrics["Leaves"] == "3"
 

@@ -139,7 +139,7 @@ def test_the_guesses_suit_the_bundled_tables(name):
 def test_a_rare_none_is_no_target_and_a_frequent_one_is_a_class():
     frame = read("x,y / 1,no / 2,no / 8,yes / 9,yes / 7,None")
     chosen = choose_columns(frame, "y", ["x"], "classification")
-    assert (chosen.examples.schema.classes, chosen.n_without_target) == (("no", "yes"), 1)
+    assert (chosen.examples.schema.classes, chosen.kept.tolist()) == (("no", "yes"), [0, 1, 2, 3])
     kept = choose_columns(frame, "y", ["x"], "classification", Roles(all_classes=True))
     assert len(kept.examples.schema.classes) == 3
     for counts in ([15, 45, 40], [1, 1, 1], [1, 9, 0]):

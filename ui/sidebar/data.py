@@ -97,6 +97,7 @@ def column_controls(plan: Plan) -> None:
 
 def _guess_caption(plan: Plan) -> None:
     if plan.settings.target != plan.target and (others := plan.source.runners_up) is not None:
+        others = [name for name in others if name not in plan.roles.columns]
         instead = f" It could also be {' or '.join(map(quote, others[:2]))}." if others else ""
         say(f"This target is a guess.{instead}", "caption")
 

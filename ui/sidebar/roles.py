@@ -61,7 +61,7 @@ def _key(plan: Plan) -> None:
     st.selectbox(
         "Keep together",
         options,
-        format_func=lambda name: _KEYS.get(name, f"Rows with the same {name}"),
+        format_func=lambda name: _KEYS.get(name, f"Same {name}"),
         help="Such rows, say one patient's visits, stay on one side of every hold-out and fold. "
         "A tree then gains nothing by recognising them.",
         **state.bind(
