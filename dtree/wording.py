@@ -21,9 +21,21 @@ def format_weight(weight: float) -> str:
     return f"{weight:,.{2 if weight < 100 else 1}f}".rstrip("0").rstrip(".")
 
 
-def format_number(value: float) -> str:
-    """Four significant digits, or all of those before the point."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0:.4g}"
+def format_number(value: float, digits: int = 4, comma: str = ",") -> str:
+    """So many significant digits, or all of those before the point."""
+    if 10 ** (digits - 1) <= abs(value) < 1e16:
+        return f"{value:{comma}.0f}"
+    return f"{value + 0:{comma}.{digits}g}"
+
+
+def digits_apart(value: float, others: Sequence[float], least: int) -> int:
+    """The fewest digits, from `least`, at which a number does not look like any of the others."""
+    digits = least
+    for other in others:
+        if abs(other - value) > 1e-14 * abs(value):
+            while format_number(value, digits) == format_number(other, digits):
+                digits += 1
+    return digits
 
 
 def format_percent(share: float) -> str:
@@ -43,9 +55,9 @@ def counted_leaves(number: int) -> str:
     return f"{number:,} {'leaf' if number == 1 else 'leaves'}"
 
 
-def format_size(weight: float, n_rows: int) -> str:
+def format_size(weight: float, n_rows: int, weighted: bool = False) -> str:
     """ "12 rows", or "weight 3.75" when rows are weighted or present only in part."""
-    if is_whole(weight) and round(weight) == n_rows:
+    if not weighted and is_whole(weight) and round(weight) == n_rows:
         return counted(n_rows, "row")
     return f"weight {format_weight(weight)}"
 

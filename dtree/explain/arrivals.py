@@ -62,6 +62,7 @@ class Arrivals:
         first = rows.take(np.arange(len(rows) // 2))
         least = max(round(_LEAF_SHARE * len(first)), 3)
         tree = RLSETreeRegressor(max_depth=max_depth, min_samples_leaf=least, forgetting=forgetting)
+        tree.set_params(line_pruning=False)  # the lab sets lines beside the same tree's steps
         forest = RLSEForestRegressor(n_estimators=N_TREES)
         forest.set_params(**tree.get_params() | {"random_state": 0})
         counts = np.unique(np.linspace(len(first), len(rows), MAX_STEPS + 1).astype(np.int64))

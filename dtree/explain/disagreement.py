@@ -19,7 +19,7 @@ from dtree.table.examples import Examples
 from dtree.tree.questions import BLEND, HEAVIEST, Question
 from dtree.tree.route import Entries
 from dtree.tree.tree import Node, Tree
-from dtree.wording import counted, format_number
+from dtree.wording import counted
 
 Kind = Literal["question", "blanks", "stop", "answer"]
 
@@ -161,13 +161,8 @@ def own_scores(explanation: Explanation, features: list[str]) -> tuple[str, dict
         else:
             barred = "" if row["eligible"] else ", but not eligible"
             split = f" ({row['split']})" if row["split"] else ""
-            scores[name] = f"{_figure(row['score'])}{split}{barred}"
+            scores[name] = f"{explanation.digits.text(row['score'])}{split}{barred}"
     return in_sentence(explanation.score_label), scores
-
-
-def _figure(score: float) -> str:
-    """Three decimals, as in the sentence beside it, unless that hides a small score."""
-    return f"{score:.3f}" if 0.01 <= abs(score) < 10 else format_number(score)
 
 
 def part_shown(model: TreeEstimator) -> str:

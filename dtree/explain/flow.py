@@ -9,6 +9,7 @@ from dtree.arrays import TIE, Bools, Floats, Ints, divide, sum_by
 from dtree.prune.held_out import node_losses
 from dtree.table.examples import Examples
 from dtree.tree.route import Entries, descend
+from dtree.tree.training import has_weights
 from dtree.tree.tree import Stats, Tree
 
 
@@ -21,6 +22,7 @@ class Flow:
     # (nodes, classes + 1) weights, the last for classes not in training; or (nodes, 1) means
     value: Floats
     loss: Floats  # of the node's own prediction: the weight of wrong rows, or the squared error
+    weighted: bool  # the rows have weights of their own
 
 
 def flow(tree: Tree, data: Examples) -> Flow:
@@ -36,7 +38,8 @@ def flow(tree: Tree, data: Examples) -> Flow:
         else:
             value += sum_by(nodes, y * weights, n_nodes)
     value = value if tree.schema.classes else divide(value, weight)
-    return Flow(n_rows, weight, value.reshape(n_nodes, columns), node_losses(tree, data)[0])
+    loss = node_losses(tree, data)[0]
+    return Flow(n_rows, weight, value.reshape(n_nodes, columns), loss, has_weights(data))
 
 
 Tally = Flow | Stats  # a tree's own Stats count its training rows in the same way

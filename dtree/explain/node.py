@@ -1,17 +1,18 @@
 """What each feature would score at a node, what the tree did there, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dtree.criteria import CRITERIA
-from dtree.errors import DataError
 from dtree.explain.division import Division
 from dtree.explain.node_search import NodeSearch, no_candidates
 from dtree.explain.reasons import origin, why_leaf, why_split
+from dtree.explain.training_rows import training_rows
 from dtree.explain.working import Explainer, explainer
+from dtree.explain.working.notation import Digits
 from dtree.learners.single_tree import TreeEstimator
 from dtree.table.examples import Examples
 from dtree.tree.questions import Question, Threshold
@@ -32,6 +33,7 @@ class Explanation:
     score_label: str
     cause: Reason  # why it is a leaf, or where its question came from
     knob: str | None = None  # the parameter that made it a leaf
+    digits: Digits = field(default_factory=Digits)  # of the scores, in `reason` and on charts
 
     @property
     def ties(self) -> list[str]:
@@ -43,11 +45,8 @@ class Explanation:
 def explain_node(
     model: TreeEstimator, X: Any, y: Any, node: int = 0, sample_weight: Any = None
 ) -> Explanation:
-    """Explain one node of a model, given the rows that it was fitted on."""
-    train = Examples.encode(model.schema, X, y, sample_weight)
-    if (train.X[:, model.schema.nominal] < 0).any() or (model.schema.classes and train.y.min() < 0):
-        raise DataError("These rows hold a category or class that the model was not fitted on.")
-    return explain(model, train, node)
+    """Explain one node of a model, given the rows that it was fitted on. Others are refused."""
+    return explain(model, training_rows(model, X, y, sample_weight), node)
 
 
 def explain(model: TreeEstimator, train: Examples, node: int) -> Explanation:
@@ -64,11 +63,13 @@ def explain_search(model: TreeEstimator, node: int, found: NodeSearch | None) ->
         reason, knob = why_leaf(model, view, teller)
         if view.model:
             reason += f" It answers by its own model: {view.model.describe(schema, 4, most=3)}."
-        return Explanation(table, None, reason, label, view.reason, knob)
+        digits = teller.digits if teller else Digits()
+        return Explanation(table, None, reason, label, view.reason, knob, digits)
     if origin(view) != Reason.BEST_SPLIT:
         table = _led_by(question, teller)
     chosen = schema.names[question.feature]
-    return Explanation(table, chosen, why_split(view, teller), label, origin(view))
+    reason = why_split(view, teller)
+    return Explanation(table, chosen, reason, label, origin(view), digits=teller.digits)
 
 
 def _led_by(question: Question, teller: Explainer) -> pd.DataFrame:

@@ -49,7 +49,8 @@ class Step:
             parts = [f'{part:.0%} to "{question.answer(b, schema)}"' for b, part in heaviest]
             rest = len(self.taken) - len(parts)
             shares = ", ".join(parts) + f" and the rest to {rest:,} more" * (rest > 0)
-            return f"{start}, so the row is shared out as the training rows were: {shares}."
+            like = "weight was" if self._goes_by_weight else "rows were"
+            return f"{start}, so the row is shared out as the training {like}: {shares}."
         branch = self.taken[0][0]
         answer = question.answer(branch, schema)
         if self.how is How.LEARNED_SIDE:
@@ -57,11 +58,18 @@ class Step:
         if self.how is How.HEAVIER_BRANCH:
             share = self.node.children[branch].weight / self.node.weight
             why = "No training row here was" if value else "The test needs every value"
+            whose = "them" if value else "the training rows here"
+            whose = "the training weight here" if self._goes_by_weight else whose
             return (
                 f'{start}. {why}, so take the heavier branch, "{answer}", '
-                f"as {share:.0%} of {'them' if value else 'the training rows here'} did."
+                f"as {share:.0%} of {whose} did."
             )
         return f"{start}." if answer == value else f'{start}, so take "{answer}".'
+
+    @property
+    def _goes_by_weight(self) -> bool:
+        training = self.node.tree.training
+        return training.weighted or bool(training.class_weights)
 
 
 @dataclass(frozen=True)

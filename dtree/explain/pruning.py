@@ -169,7 +169,8 @@ def _by_estimate(decision: Decision, node: Node, replay: Replay) -> Verdict:
         outcome = "One leaf is too poor, but the heaviest branch is not: it takes all these rows."
     else:
         inequality, outcome = rf"{leaf} \le {rivals} + {SIMPLER_BONUS}", "So the branch is cut."
-    seen = figure(round(node.weight - node.counts.max(), 2))
+    stats = node.tree.stats
+    seen = figure(round(stats.weight[node.id] - stats.value[node.id].max(), 2))
     return Verdict(
         f"Errors to expect: those seen ({seen} as one leaf), plus a margin for each leaf's luck",
         _costs(decision),

@@ -12,6 +12,7 @@ from dtree.grow.rules import Rules
 from dtree.grow.search import Search
 from dtree.table.examples import Examples
 from dtree.tree.route import Entries
+from dtree.tree.training import Training
 
 
 def rank_features(
@@ -33,6 +34,7 @@ def rank_features(
 
 
 def rank(data: Examples, criterion: str) -> pd.DataFrame:
+    data = Training.of(data).for_learner(data)
     search = Search(Rules(CRITERIA[criterion], multiway=True, blend_blanks=True))
     if data.schema.classes:
         return _ranked(search, data)

@@ -4,13 +4,13 @@ import pandas as pd
 
 from dtree.explain.working import Explainer
 from dtree.explain.working.gain import in_sentence
-from dtree.explain.working.notation import count
+from dtree.explain.working.notation import Digits, count
 from dtree.learners.single_tree import TreeEstimator
-from dtree.prune import PRUNERS
 from dtree.tree.reasons import Reason
 from dtree.tree.tree import Node
 
-# Each text may use {setting} (the knob's label and value), {rows}, {row}, {best} and {answer}.
+# Each text may use {setting} (the knob's label and value), {rows}, {weight}, {row}, {best} and
+# {answer}.
 _STOPS: dict[Reason, tuple[str | None, str]] = {
     Reason.PURE: (None, "Every {row} here is {answer}, so there is nothing left to split."),
     Reason.EMPTY: (None, "No {row} takes this branch, so it gives its parent's answer."),
@@ -20,12 +20,12 @@ _STOPS: dict[Reason, tuple[str | None, str]] = {
         "Subtree raising moved this leaf up, with any rows of the branches it replaced, and "
         "nothing is split again after pruning.",
     ),
-    Reason.PURE_ENOUGH: ("purity", "Enough of its rows are {answer}: {setting}."),
+    Reason.PURE_ENOUGH: ("purity", "The share of {answer} here is high enough: {setting}."),
     Reason.MAX_DEPTH: ("max_depth", "It stopped at the depth limit: {setting}."),
     Reason.MIN_SAMPLES_SPLIT: ("min_samples_split", "It has too few rows ({rows}): {setting}."),
     Reason.TOO_LIGHT: (
         "min_samples_leaf",
-        "Its rows ({rows}) are too few to fill two branches: {setting}.",
+        "Its weight ({weight}) is too little for two branches: {setting}.",
     ),
     Reason.SLIVERS: (None, "Only slivers of rows with blanks disagree here, too little to split."),
     Reason.NO_SPLIT: (None, "No question that is allowed here parts its rows."),
@@ -65,6 +65,11 @@ _STOPS: dict[Reason, tuple[str | None, str]] = {
     Reason.RULE: (None, "No {row} is left for this leaf; the list gives {answer}."),
     Reason.SEPARATED: (None, "Its own model tells its classes apart."),
     Reason.EXCEPTION: (None, "It holds too small a share of all rows."),
+    Reason.ONE_LINE: (
+        "line_pruning",
+        "It was pruned, as its branches' lines did not clearly beat one line when each row was "
+        "predicted from the others: {setting}.",
+    ),
 }
 # What pruning decides is true of the final rows. What growing decided may predate a raising.
 _AFTER_RAISING = {Reason.PURE, Reason.EMPTY, Reason.BY_HAND, Reason.PESSIMISTIC}
@@ -78,17 +83,17 @@ def why_leaf(model: TreeEstimator, node: Node, teller: Explainer | None) -> tupl
     knob, text = (teller and teller.why_stop(reason)) or _STOPS[reason]
     best = teller.table[teller.table["eligible"]].head(1) if teller else pd.DataFrame()
     score = teller.figure(best["score"].iloc[0]) if teller and len(best) else ""
-    uses_all = model.pruning not in PRUNERS or not PRUNERS[model.pruning].needs_validation
     sentence = text.format(
         setting=_setting(model, knob),
-        rows=f"{node.n_rows:,}" if reason == Reason.MIN_SAMPLES_SPLIT else count(node.weight),
+        rows=f"{node.n_rows:,}",
+        weight=count(node.tree.stats.weight[node.id]),
         best=score,
         answer=node.label,
-        row="training row" if uses_all else "row kept for growing",
+        row=node.tree.training.noun,
     )
     if teller and node.impurity > 0:
         impurity = in_sentence(teller.criterion.impurity_label)
-        sentence += f" Its {impurity} is {teller.figure(node.impurity)}"
+        sentence += f" Its {impurity} is {Digits.suiting(node.impurity).text(node.impurity)}"
         if len(best) and best["score"].iloc[0] > 0:
             label = in_sentence(teller.score_label)
             sentence += f"; the best split, on {best.index[0]}, would have {label} {score}"

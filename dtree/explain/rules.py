@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dtree.table.schema import Schema
-from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.conditions import Condition, join_conditions, merge_conditions
 from dtree.tree.rule_list import Otherwise
 from dtree.tree.tree import Node, Tree
 
@@ -15,23 +15,25 @@ class Rule:
     conditions: tuple[Condition, ...]  # merged, so that none is redundant
     prediction: str
     n_rows: int
-    weight: float
-    support: float  # the leaf's share of the training weight
+    weight: float  # by the rows' own weights, like the next two: class weights never count
+    support: float  # the leaf's share of the training rows
     confidence: float | None  # the share of that predicted rightly; None if empty or regression
     by_model: bool = False  # the prediction is the leaf's own equation
+    weighted: bool = False
 
     @property
     def premise(self) -> str:
-        return " AND ".join(c.describe(self.schema) for c in self.conditions) or "always"
+        return join_conditions(self.conditions, self.schema, "AND") or "always"
 
     def __str__(self) -> str:
         figures = f"support {self.support:.1%}"
         if self.confidence is not None:
             figures += f", confidence {self.confidence:.1%}"
+        figures += ", by weight" * self.weighted
         start = f"IF {self.premise} THEN" if self.conditions else "ALWAYS"
         if self.conditions and isinstance(self.conditions[0], Otherwise):  # an ordered list
-            own = [condition.describe(self.schema) for condition in self.conditions[1:]]
-            start = f"ELSE IF {' AND '.join(own)} THEN" if own else "ELSE"
+            own = join_conditions(self.conditions[1:], self.schema, "AND")
+            start = f"ELSE IF {own} THEN" if own else "ELSE"
         outcome = self.prediction
         if not self.by_model:
             outcome = f"{self.schema.target} = {outcome}"
@@ -54,18 +56,20 @@ def leaf_rules(tree: Tree) -> list[Rule]:
 
 
 def _rule(leaf: Node, conditions: list[Condition]) -> Rule:
-    tree = leaf.tree
+    tree, given = leaf.tree, leaf.tree.given
+    weight = float(given.weight[leaf.id])
     confidence = None
-    if tree.schema.classes and leaf.weight > 0 and not leaf.model:
-        confidence = float(leaf.counts[tree.prediction[leaf.id]] / leaf.weight)
+    if tree.schema.classes and weight > 0 and not leaf.model:
+        confidence = float(given.value[leaf.id, tree.prediction[leaf.id]] / weight)
     return Rule(
         schema=tree.schema,
         node=leaf.id,
         conditions=tuple(conditions),
         prediction=leaf.model.describe(tree.schema) if leaf.model else leaf.label,
         n_rows=leaf.n_rows,
-        weight=leaf.weight,
-        support=leaf.weight / tree[0].weight,
+        weight=weight,
+        support=weight / float(given.weight[0]),
         confidence=confidence,
         by_model=leaf.model is not None,
+        weighted=tree.training.weighted,
     )

@@ -10,7 +10,7 @@ from dtree.plots.text import one_line
 from dtree.tree.conditions import OneOf
 from dtree.tree.rule_list import RuleApplies
 from dtree.tree.tree import Node, Tree
-from dtree.wording import counted, format_size, format_weight
+from dtree.wording import counted, format_weight
 
 
 def export_text(model: Estimator) -> str:
@@ -77,10 +77,11 @@ def _in_words(model: Estimator, export: str) -> Tree:
 
 
 def _outcome(leaf: Node) -> str:
-    tree, size = leaf.tree, format_size(leaf.weight, leaf.n_rows)
+    tree, size = leaf.tree, leaf.size
     if model := leaf.model:
         return f"{model.describe(tree.schema)} ({counted(model.n_rows, 'row')})"
     if tree.schema.classes:
-        wrong = leaf.counts.sum() - leaf.counts[tree.prediction[leaf.id]]
+        counts = tree.given.value[leaf.id]
+        wrong = counts.sum() - counts[tree.prediction[leaf.id]]
         size += f", {format_weight(wrong)} wrong" if wrong > 0 else ""
     return f"{leaf.label} ({size})"

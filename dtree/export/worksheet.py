@@ -23,6 +23,7 @@ from dtree.plots.render import picture
 from dtree.plots.text import escape_xml as text
 from dtree.table.examples import Examples
 from dtree.table.schema import label
+from dtree.tree.training import has_weights
 from dtree.tree.tree import Node
 from dtree.wording import format_weight
 
@@ -131,7 +132,11 @@ def _rows(data: Examples) -> str:
         ]
         for number, (x, y) in enumerate(zip(data.X, data.y, strict=True), 1)
     ]
-    return _table(["Row", *schema.names, schema.target], rows)
+    head = ["Row", *schema.names, schema.target]
+    if not has_weights(data):
+        return _table(head, rows)
+    weights = map(label, data.each_weight())
+    return _table([*head, "Weight"], [[*row, w] for row, w in zip(rows, weights, strict=True)])
 
 
 def _method(model: TreeEstimator, search: Search, data: Examples) -> str:
@@ -147,6 +152,8 @@ def _method(model: TreeEstimator, search: Search, data: Examples) -> str:
         "At each node, score every feature and split on the best. The leftmost wins a tie.",
         "Work a level at a time, from left to right. Stop where the rows agree or cannot be split.",
     ]
+    if has_weights(data):
+        steps.append("A row counts as many times as its weight says.")
     if criterion.name in RECIPES:
         steps.append(RECIPES[criterion.name])
     if data.schema.nominal:

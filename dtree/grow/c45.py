@@ -16,7 +16,8 @@ from dtree.tree.reasons import Reason
 from dtree.tree.route import Entries
 
 SLACK = 1e-6  # "greater" means greater by this much
-SMALLEST_GAP = 1e-5  # values closer than this are not told apart
+SMALLEST_GAP = 1e-5  # values closer than this are not told apart, in an ordinary column
+NOISE = 1e-12  # in any other, values that differ by less than this share are not
 AVERAGE_SLACK = 1e-3
 MANY_VALUES = 0.3  # a nominal column with this many values per row stays out of the average
 
@@ -40,6 +41,15 @@ def running_best(scores: Floats, starts: Ints, sizes: Ints) -> tuple[Floats, Int
     return best * (peak > SLACK), position
 
 
+def is_finely_spaced(values: Floats) -> bool:
+    """Whether SMALLEST_GAP would merge over a tenth of a sorted column's values into one."""
+    known = values[~np.isnan(values)]
+    distinct = known[np.append(True, known[:-1] < known[1:])] if len(known) else known
+    gaps = np.flatnonzero(distinct[:-1] + SMALLEST_GAP < distinct[1:])
+    longest_run = np.diff(gaps, prepend=-1, append=len(distinct) - 1).max()
+    return bool(longest_run > max(len(distinct) / 10, 1))
+
+
 class C45Thresholds(Thresholds):
     """Thresholds pay for having been chosen: log2(allowed cuts) / weight comes off the gain."""
 
@@ -58,17 +68,20 @@ class C45Thresholds(Thresholds):
     def _allowed(self, block: Block) -> Bools:
         level, values = self.level, self._values(block)
         least = self._owner.min_weight
-        known_rows = level.sizes if block.n_known is None else block.n_known
         known_weight = level.at_last(level.left_weight(block.order), block.n_known)
         needed = 0.1 * known_weight / len(level.data.schema.classes)
         needed = np.where(needed <= least + SLACK, least, np.minimum(needed, 25))
-        needed = np.where(known_rows < 2 * needed - SLACK, np.inf, needed)
         heavy_enough = self._lighter_side(block) >= level.spread(needed - SLACK)
-        return np.asarray(self._roomy & heavy_enough & (values + SMALLEST_GAP < following(values)))
+        gap: Floats | float = SMALLEST_GAP
+        if (fine := self._owner.finely_spaced[block.features]).any():
+            fine = fine if fine.shape[1] == 1 else level.spread(fine)
+            gap = np.where(fine, NOISE * abs(values), SMALLEST_GAP)
+        return np.asarray(self._roomy & heavy_enough & (values + gap < following(values)))
 
     def _thresholds(self, features: Ints, low: Floats, high: Floats) -> list[float]:
         """The greatest value of the whole training set that is not above the midpoint."""
-        limit = np.minimum(low / 2 + high / 2 + SLACK, np.nextafter(high, low))
+        slack = np.where(self._owner.finely_spaced[features], (high - low) * SLACK, SLACK)
+        limit = np.minimum(low / 2 + high / 2 + slack, np.nextafter(high, low))
         known = (self._owner.training_values[feature] for feature in features.tolist())
         return [
             v[v.searchsorted(top, side="right") - 1] for v, top in zip(known, limit, strict=True)
@@ -99,7 +112,10 @@ class C45Search(Search):
         self.min_weight = min_weight
         rows, features = Entries.of(data).rows, data.schema.features
         self.training_values = {f: np.sort(data.X[rows, f]) for f in data.schema.numeric}
-        limit = MANY_VALUES * len(rows) - SLACK
+        self.finely_spaced = np.zeros(len(features), dtype=bool)
+        for feature, values in self.training_values.items():
+            self.finely_spaced[feature] = is_finely_spaced(values)
+        limit = MANY_VALUES * data.each_weight().sum() - SLACK
         few_values = np.array([not f.is_nominal or len(f.categories) < limit for f in features])
         self.counts_in_average = few_values if few_values.any() else ~few_values
 

@@ -31,7 +31,7 @@ def resume(
     if not len(leaves):
         return tree
     level = _level(tree, leaves, data, search)
-    shoots = grow_level(level, tree.depth[leaves], search, limits, tree[0].weight, progress)
+    shoots = grow_level(level, tree.depth[leaves], search, limits, tree.stats.weight[0], progress)
     longer = graft(tree, leaves, shoots)
     if limits.max_leaf_nodes is None:
         return longer

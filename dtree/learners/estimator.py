@@ -2,6 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self
 
@@ -13,7 +14,7 @@ from dtree.grow.grower import Progress
 from dtree.learners.knobs import KNOBS, Knob
 from dtree.table.encode import encode_features
 from dtree.table.examples import Examples
-from dtree.table.schema import Schema, Task
+from dtree.table.schema import Schema, Task, label
 from dtree.table.scores import score_of
 
 
@@ -37,7 +38,7 @@ class Estimator(ABC):
 
     @abstractmethod
     def outputs(self, X: Floats) -> Floats:
-        """For encoded rows: (rows, classes) probabilities, or (rows, 1) values."""
+        """For encoded rows: probabilities ordered as `schema.classes`, or (rows, 1) values."""
 
     def predictions(self, X: Floats) -> Array:
         """For encoded rows: class positions, or values."""
@@ -52,7 +53,7 @@ class Estimator(ABC):
 
     def predict(self, X: Any) -> Array:
         predictions = self.predictions(self._encode(X))
-        return self.classes_.take(predictions) if self.task == "classification" else predictions
+        return self._declared.take(predictions) if self.task == "classification" else predictions
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, or R² for regression."""
@@ -67,7 +68,7 @@ class Estimator(ABC):
             raise error(f"This {type(self).__name__} is not fitted yet: call fit first.")
         return self.schema_
 
-    def _set_schema(self, schema: Schema) -> None:
+    def _set_schema(self, schema: Schema, absent_classes: Collection[int] = ()) -> None:
         self.schema_ = schema
         self.n_features_in_ = len(schema.features)
         vars(self).pop("feature_names_in_", None)
@@ -75,7 +76,13 @@ class Estimator(ABC):
             self.feature_names_in_ = np.array(schema.names, dtype=object)
         if schema.classes:
             is_text = any(isinstance(value, str) for value in schema.classes)
-            self.classes_: Array = np.array(schema.classes, dtype=object if is_text else None)
+            self._declared: Array = np.array(schema.classes, dtype=object if is_text else None)
+            # scikit-learn's metrics take the columns of predict_proba for np.unique(y).
+            all_numbers = all(isinstance(value, int | float) for value in schema.classes)
+            keys = schema.classes if all_numbers else [*map(label, schema.classes)]
+            present = set(range(len(keys))).difference(absent_classes)
+            self._class_positions = sorted(present, key=keys.__getitem__)
+            self.classes_: Array = self._declared.take(self._class_positions)
 
     def _encode(self, X: Any) -> Floats:
         return encode_features(self.schema, X, reader=type(self).__name__)
@@ -123,6 +130,13 @@ class Estimator(ABC):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "schema_")
 
+    def get_metadata_routing(self) -> Any:
+        """For scikit-learn's metadata routing: weights that are passed are always wanted."""
+        request = sys.modules["sklearn.utils.metadata_routing"].MetadataRequest(owner=self)
+        for method in (request.fit, request.partial_fit, request.score):
+            method.add_request(param="sample_weight", alias=True)
+        return request
+
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so it is there to be found.
         utils = sys.modules["sklearn.utils"]
@@ -140,8 +154,8 @@ class Classifier(Estimator):
     task = "classification"
 
     def predict_proba(self, X: Any) -> Floats:
-        """(rows, classes), in the order of `classes_`."""
-        return self.outputs(self._encode(X))
+        """(rows, classes), in the order of `classes_`: sorted, and only those of training."""
+        return self.outputs(self._encode(X)).take(self._class_positions, axis=1)
 
 
 class Regressor(Estimator):

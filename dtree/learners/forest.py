@@ -22,6 +22,7 @@ from dtree.learners.tree_classifier import TreeClassifier
 from dtree.table.examples import Examples
 from dtree.table.scores import score_of
 from dtree.tree import route
+from dtree.tree.training import absent_classes
 from dtree.tree.tree import Tree
 
 FOREST_KNOBS = (
@@ -148,7 +149,10 @@ class Forest(TreeEstimator):
         self.estimators_ = members
         for stale in ("shown", "oob_score_"):
             vars(self).pop(stale, None)
-        return super().adopt(members[0].tree, seed)
+        super().adopt(members[0].tree, seed)
+        absent = [set(member.tree.training.absent_classes) for member in members]
+        self._set_schema(self.schema, set.intersection(*absent))
+        return self
 
     def adopt(self, tree: Tree, seed: int = 0) -> Self:
         """A forest of this one tree."""
@@ -232,7 +236,12 @@ class Forest(TreeEstimator):
             delayed(_grow_member)(*member_and_rows(index), max_depth, ranks)
             for index in range(self.n_estimators)
         )
-        return (_sharing(data, member) for member in grown)
+        # A class that a member did not draw keeps its column in that member's probabilities.
+        absent = absent_classes(data)
+        return (
+            _sharing(data, member.recording(replace(member.tree.training, absent_classes=absent)))
+            for member in grown
+        )
 
 
 def _grow_member(
@@ -249,6 +258,7 @@ def _grow_member(
         and (quick := quickened(search, ranks)) is not search
     ):
         grown = Grown(grow(growing, quick, Limits(max_depth)), growing, validation, seed)
+        grown = grown.recording(member.training(rows))
     else:
         grown = member.grow(rows, max_depth)
     return _sharing(rows.take(np.arange(0)), grown)

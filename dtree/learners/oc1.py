@@ -65,5 +65,5 @@ class OC1Classifier(OwnRulesClassifier):
     def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
         """A small table is left unpruned: a row or two would prune it by luck."""
         if len(Entries.of(data).rows) < MIN_ROWS_TO_VALIDATE:
-            return data, None
+            return self.training(data).for_learner(data), None
         return super().divide_rows(data, seed)

@@ -23,6 +23,7 @@ from dtree.prune.base import Decision, Job, Pruner
 from dtree.table.examples import Examples
 from dtree.table.sampling import hold_out
 from dtree.tree import route
+from dtree.tree.training import Training
 from dtree.tree.tree import Tree
 
 
@@ -40,6 +41,10 @@ class Grown:
         """How deep it grew: with many trees, the deepest."""
         return self.tree.max_depth
 
+    def recording(self, training: Training) -> Self:
+        training = replace(training, validated=self.validation is not None)
+        return replace(self, tree=replace(self.tree, training=training))
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeEstimator(Estimator):
@@ -50,6 +55,7 @@ class TreeEstimator(Estimator):
     # False for a subclass with its own `outputs`: a forest, or leaves that hold models.
     answers_by_leaf: ClassVar[bool] = True
     max_rows: ClassVar[int | None] = None  # slow methods refuse more, rather than hang
+    counts_all_rows: ClassVar[bool] = True  # False if new nodes start counting afresh
 
     criterion: str
     max_depth: int | None = None
@@ -75,13 +81,19 @@ class TreeEstimator(Estimator):
         """How this learner finds a node's split."""
 
     def fit_examples(self, data: Examples, progress: Progress | None = None) -> Self:
-        return self.fit_grown(self._grow(data, self.limits, progress))
+        grown = self._grow(data, self.limits, progress)
+        return self.fit_grown(grown.recording(self.training(data)))
 
     def grow(
         self, data: Examples, max_depth: int | None = None, progress: Progress | None = None
     ) -> Grown:
         """Grow with no limit but this depth, for `fit_grown` under the same `growth_key`."""
-        return self._grow(data, lambda _: Limits(max_depth), progress)
+        grown = self._grow(data, lambda _: Limits(max_depth), progress)
+        return grown.recording(self.training(data))
+
+    def training(self, data: Examples) -> Training:
+        """How this learner counts these rows."""
+        return Training.of(data)
 
     def check_size(self, n_rows: int) -> None:
         if self.max_rows is not None and n_rows > self.max_rows:
@@ -111,7 +123,7 @@ class TreeEstimator(Estimator):
     def adopt(self, tree: Tree, seed: int = 0) -> Self:
         """Take a finished tree as the fitted model."""
         self.tree_, self.seed_ = tree, seed
-        self._set_schema(tree.schema)
+        self._set_schema(tree.schema, tree.training.absent_classes)
         return self
 
     def unpruned(self, grown: Grown) -> Tree:
@@ -128,6 +140,7 @@ class TreeEstimator(Estimator):
 
     def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
         """The rows to grow on and those to validate on, as the same table differently weighted."""
+        data = self.training(data).for_learner(data)
         if not self._needs_validation():
             return data, None
         held = hold_out(data, self.validation_fraction, 0 if self.random_state is None else seed)

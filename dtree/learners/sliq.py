@@ -73,8 +73,10 @@ class SLIQClassifier(OwnRulesClassifier):
         self, data: Examples, limits: Callable[[Examples], Limits], progress: Progress | None
     ) -> Grown:
         self.check_params()
-        tree = grow(data, limits(data), self.memory_mapped, progress)
-        return Grown(tree, data, None, self._seed())
+        seed = self._seed()
+        growing, _ = self.divide_rows(data, seed)
+        tree = grow(growing, limits(growing), self.memory_mapped, progress)
+        return Grown(tree, growing, None, seed)
 
     def _mapped_examples(self, X: Any, y: Any, sample_weight: Any) -> Examples:
         """X keeps its own type: each column is converted and checked as its list is made."""

@@ -1,11 +1,11 @@
 """What classifying adds to a learner of one tree: purity, confidence and class weights."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from dtree.arrays import Floats, divide
+from dtree.arrays import Floats, divide, sum_by
 from dtree.grow.limits import Limits
 from dtree.learners.estimator import Classifier
 from dtree.learners.knobs import Span
@@ -13,7 +13,8 @@ from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.prune.base import Job
 from dtree.table.examples import Examples
 from dtree.table.schema import label
-from dtree.tree import route
+from dtree.tree.training import Training
+from dtree.tree.tree import Tree
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -25,12 +26,19 @@ class TreeClassifier(TreeEstimator, Classifier):
     def limits(self, growing: Examples) -> Limits:
         return replace(super().limits(growing), purity=self.purity)
 
-    def divide_rows(self, data: Examples, seed: int) -> tuple[Examples, Examples | None]:
-        if self.class_weight is not None:
-            data = data.reweighted(self._class_weights(data)[data.y])
-            if not len(route.Entries.of(data).rows):
-                raise ValueError("class_weight gives every row a weight of zero.")
-        return super().divide_rows(data, seed)
+    def training(self, data: Examples) -> Training:
+        if self.class_weight is None:
+            return super().training(data)
+        weights = self._class_weights(data)
+        if not (weights[data.y] * data.each_weight()).any():
+            raise ValueError("class_weight gives every row a weight of zero.")
+        return Training.of(data, tuple(weights.tolist()))
+
+    def adopt(self, tree: Tree, seed: int = 0) -> Self:
+        if self.class_weight is not None and not tree.training.class_weights:
+            # A version 1 file does not say what they were, so its counts are just weights.
+            tree = replace(tree, training=replace(tree.training, weighted=True))
+        return super().adopt(tree, seed)
 
     def _job(self, grown: Grown) -> Job:
         return replace(super()._job(grown), confidence=self.confidence)
@@ -38,7 +46,8 @@ class TreeClassifier(TreeEstimator, Classifier):
     def _class_weights(self, data: Examples) -> Floats:
         labels = data.schema.class_labels
         if not isinstance(self.class_weight, dict):
-            counts = np.bincount(data.y[route.Entries.of(data).rows], minlength=len(labels))
+            order = data.each_weight().argsort()  # so that row order cannot change a last bit
+            counts = sum_by(data.y[order], data.each_weight()[order], len(labels))
             return divide(counts.sum() * (counts > 0), np.count_nonzero(counts) * counts)
         given = {label(name): weight for name, weight in self.class_weight.items()}
         # A fold of cross-validation may lack a class, so an extra name alone is no mistake.

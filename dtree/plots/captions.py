@@ -7,7 +7,7 @@ import numpy as np
 from dtree.arrays import Floats
 from dtree.plots.view import PLAIN, View
 from dtree.tree.linear import LinearModel
-from dtree.tree.tree import Node
+from dtree.tree.tree import Node, Tree
 from dtree.wording import (
     format_number,
     format_size,
@@ -18,8 +18,9 @@ TITLE_CHARS, ANSWER_CHARS, TERM_CHARS = 28, 22, 18
 
 
 def size(node: Node, view: View = PLAIN) -> str:
-    tally = view.tally(node.tree)
-    return format_size(tally.weight[node.id], int(tally.n_rows[node.id]))
+    if (test := view.test) is None:
+        return node.size
+    return format_size(test.weight[node.id], int(test.n_rows[node.id]), test.weighted)
 
 
 def counts(node: Node, view: View) -> Floats:
@@ -43,7 +44,12 @@ def title(node: Node) -> str:
 
 
 def prediction(node: Node) -> str:
-    return node.label if node.tree.schema.classes else format_number(node.tree.prediction[node.id])
+    tree = node.tree
+    return node.label if tree.schema.classes else predicted_number(tree, tree.prediction[node.id])
+
+
+def predicted_number(tree: Tree, value: float) -> str:
+    return format_number(value, tree.digits_for(value, 4))
 
 
 def answer(node: Node) -> str:
@@ -76,4 +82,5 @@ def verdict(node: Node, view: View, out_of: str = " of ") -> str:
     if not node.tree.schema.classes:
         return f"RMSE {format_number(sqrt(view.test.loss[node.id] / weight))}"
     right = counts(node, view)[node.tree.prediction[node.id]]
-    return f"{format_weight(right)}{out_of}{format_weight(weight)} right"
+    unit = "weight " * view.test.weighted
+    return f"{unit}{format_weight(right)}{out_of}{format_weight(weight)} right"

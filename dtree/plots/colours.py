@@ -7,7 +7,7 @@ import numpy as np
 from dtree.plots.palette import NEUTRAL, VALUE_SCALE, class_colour, class_glyph
 from dtree.table.schema import Schema
 from dtree.tree.tree import Node, Tree
-from dtree.wording import format_number, shorten
+from dtree.wording import digits_apart, format_number, shorten
 
 INK, PAPER, ALARM = "#14181f", "#ffffff", "#D62839"
 LEGEND_CHARS = 30
@@ -54,9 +54,11 @@ class Colours:
                 for c, name in enumerate(names)
             ]
         steps = [0, 0.5, 1] if self.high > self.low else [0.5]
+        values = [self.low + step * (self.high - self.low) for step in steps]
+        digits = max(digits_apart(value, values, 4) for value in values)
         return [
-            Key("■", value_colour(step), format_number(self.low + step * (self.high - self.low)))
-            for step in steps
+            Key("■", value_colour(step), format_number(value, digits))
+            for step, value in zip(steps, values, strict=True)
         ]
 
 

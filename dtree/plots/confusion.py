@@ -13,7 +13,7 @@ _MAX_PRINTED = 15  # with more classes, counts show on hover only
 _MAX_HEIGHT = 720
 
 
-def confusion_figure(table: pd.DataFrame) -> go.Figure:
+def confusion_figure(table: pd.DataFrame, weighted: bool = False) -> go.Figure:
     """Actual classes down, predicted across. Shade is the share of the actual class.
 
     Right answers, on the diagonal, are blue and ticked; mistakes are red.
@@ -46,7 +46,7 @@ def confusion_figure(table: pd.DataFrame) -> go.Figure:
         "ygap": gap,
         "hovertext": [
             [
-                f"{format_weight(count)} of {name} predicted as {guess}"
+                f"{'weight ' * weighted}{format_weight(count)} of {name} predicted as {guess}"
                 for count, guess in zip(row, predicted, strict=True)
             ]
             for row, name in zip(counts.tolist(), actual, strict=True)

@@ -23,9 +23,9 @@ def gains_figure(explanation: Explanation) -> go.Figure:
     scores = shown["score"].fillna(0).to_numpy(dtype=np.float64)
     n_tied = int(candidates["tied"].sum())
     verdicts = [_verdict(row, chosen, i == 0, n_tied > 1) for i, row in enumerate(rows)]
-    numbers = _numbers(scores)
+    numbers = [explanation.digits.text(score) for score in scores]
     texts = [
-        verdict if np.isnan(score) else f"{number}  {verdict}".rstrip()
+        verdict if np.isnan(score) else f"{style.plain(number)}  {verdict}".rstrip()
         for score, number, verdict in zip(shown["score"], numbers, verdicts, strict=True)
     ]
     names = [style.plain(str(name), 24) for name in shown.index]
@@ -47,7 +47,7 @@ def gains_figure(explanation: Explanation) -> go.Figure:
             "color": [_colour(row, chosen) for row in rows],
             "line": {"width": [1.5 if score else 0 for score in scores], "color": NEUTRAL},
         },
-        "hovertext": [_hover(row) for row in rows],
+        "hovertext": [_hover(row, number) for row, number in zip(rows, numbers, strict=True)],
         "hoverinfo": "text",
         "unselected": {"marker": {"opacity": 1}},
     }
@@ -83,14 +83,6 @@ def _colour(row: Any, chosen: str | None) -> str:
     return style.tint(ACCENT, 0.45) if row.tied and chosen is not None else style.tint(NEUTRAL, 0.7)
 
 
-def _numbers(scores: Floats) -> list[str]:
-    """Three decimals as in the textbooks, where that suits the scores' size."""
-    size = np.abs(scores).max(initial=0)
-    if size == 0 or 0.01 <= size < 100:
-        return [f"{score:z.3f}" for score in scores]
-    return [f"{score:z,.1f}" if 100 <= size < 1e7 else f"{score:z.3g}" for score in scores]
-
-
 def _span(scores: Floats, texts: list[str], letters: int) -> list[float]:
     """A range that leaves each bar room for its text, with `letters` fitting across it."""
     size = np.abs(scores).max(initial=0) or 1.0
@@ -105,8 +97,9 @@ def _span(scores: Floats, texts: list[str], letters: int) -> list[float]:
     return [float(low - left * width), float(low + (1 - left) * width)]
 
 
-def _hover(row: Any) -> str:
+def _hover(row: Any, score: str) -> str:
     name = f"<b>{style.plain(str(row.Index))}</b>"
     if np.isnan(row.score):
         return f"{name}<br>cannot split these rows"
-    return f"{name}<br>{style.plain(str(row.split))}<br>{row.score:.6g}<br>Click for its working"
+    split = style.plain(str(row.split))
+    return f"{name}<br>{split}<br>{style.plain(score)}<br>Click for its working"

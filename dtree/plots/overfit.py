@@ -14,13 +14,12 @@ def figures(overfit: Overfit, node: int) -> list[str]:
 
 def details(overfit: Overfit, node: int) -> list[str]:
     """What goes in its tooltip."""
-    unit = "rows right" if overfit.tree.schema.classes else "R²"
-    lines = [f"Against a leaf here, in {unit}: {', '.join(figures(overfit, node))}"]
+    lines = [f"Against a leaf here, in {_unit(overfit)}: {', '.join(figures(overfit, node))}"]
     return lines + [f"{WARNING} This branch overfits"] * bool(overfit.marked[node])
 
 
 def key(overfit: Overfit) -> str:
-    unit = "rows right" if overfit.tree.schema.classes else "R²"
+    unit = _unit(overfit)
     return (
         f"The figures are what a split's whole branch gains over a leaf in its place, in {unit}. "
         f"{WARNING} and red mark a gain on the training rows with a loss on the test rows."
@@ -34,7 +33,12 @@ def summary(overfit: Overfit) -> str:
         useless = int((overfit.test < 0).sum())
         return f"{none}; {useless:,} only hurt{'s' * (useless == 1)}." if useless else f"{none}."
     train, test = (abs(saved[overfit.outermost].sum()) for saved in (overfit.train, overfit.test))
-    if overfit.tree.schema.classes:
+    if overfit.tree.schema.classes and overfit.tree.training.weighted:
+        effect = (
+            f"put a training weight of {format_weight(train)} right and a test weight of "
+            f"{format_weight(test)} wrong"
+        )
+    elif overfit.tree.schema.classes:
         effect = f"put {_rows(train, 'training')} right and {_rows(test, 'test')} wrong"
     else:
         effect = f"added {train:.2g} to training R² and took {test:.2g} from test R²"
@@ -42,6 +46,12 @@ def summary(overfit: Overfit) -> str:
     return (
         f"{WARNING} {count:,} of {counted(n_splits, 'split')} {verb}: on balance {they} {effect}."
     )
+
+
+def _unit(overfit: Overfit) -> str:
+    if not overfit.tree.schema.classes:
+        return "R²"
+    return "weight right" if overfit.tree.training.weighted else "rows right"
 
 
 def _rows(weight: float, part: str) -> str:

@@ -15,6 +15,7 @@ from dtree.plots.captions import (
 )
 from dtree.plots.colours import glyph_of
 from dtree.plots.view import PLAIN, View
+from dtree.tree.conditions import rule_parts
 from dtree.tree.tree import Node
 from dtree.wording import (
     counted,
@@ -33,14 +34,18 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
     lines = [f"{'Predicts' if node.is_leaf else 'Splits on'} {title(node)}"]
     if model := node.model:
         lines = ["Predicts by its own model", *_first_lines(model.equations(schema, 4, most=6))]
-    rule = [condition.describe(schema) for condition in node.rule]
+    rule = rule_parts(node.rule, schema)
     lines += _first_lines([f"{'and' if i else 'if'} {text}" for i, text in enumerate(rule)])
     weight, rows = size(node, view), counted(int(view.tally(node.tree).n_rows[node.id]), "row")
-    share = f"{format_percent(view.share(node))} of the {'test' if view.test else 'training'} data"
+    training = node.tree.training
+    part = "test" if view.test else "growing" if training.validated else "training"
+    share = f"{format_percent(view.share(node))} of the {part} data"
     lines.append(f"{weight if weight == rows else f'{weight} from {rows}'}, {share}")
     if schema.classes:
         weights = counts(node, view)
         lines += _first_lines([_class_line(node, weights, c) for c in by_count(weights)])
+        if training.class_weights and node.weight and not view.test:
+            lines.append(_with_class_weights(node))
     else:
         lines.append(
             f"{'training ' * bool(view.test)}{kind_of_average(node)} {schema.target}: {node.label}"
@@ -50,7 +55,9 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
         lines.append(f"{measure}: {format_number(node.impurity)}")
     elif view.share(node):
         if not schema.classes:
-            lines.append(f"test mean {schema.target}: {counts(node, view)[0]:.6g}")
+            lines.append(
+                f"test mean {schema.target}: {format_number(counts(node, view)[0], 6, '')}"
+            )
         if not node.tree.leaf_models:  # the verdict is on a constant answer
             lines.append(f"{'' if node.is_leaf else 'As a leaf: '}{verdict(node, view)}")
     if view.overfit and not node.is_leaf:
@@ -66,6 +73,13 @@ def details(node: Node, view: View = PLAIN) -> list[str]:
 def _first_lines(lines: list[str]) -> list[str]:
     extra = len(lines) - _LINES_IN_DETAILS
     return lines if extra <= 1 else [*lines[:_LINES_IN_DETAILS], f"and {extra} more"]
+
+
+def _with_class_weights(node: Node) -> str:
+    """The node's answer and impurity follow these shares, and not the rows' own."""
+    labels, weights = node.tree.schema.class_labels, node.counts
+    shares = [f"{labels[c]} {format_percent(weights[c] / node.weight)}" for c in by_count(weights)]
+    return f"With class weights: {', '.join(shares)}"
 
 
 def _class_line(node: Node, weights: Floats, position: int) -> str:

@@ -24,7 +24,7 @@ class View:
         return self.charted is not None
 
     def tally(self, tree: Tree) -> Tally:
-        return self.test or tree.stats
+        return self.test or tree.given
 
     def share(self, node: Node) -> float:
         weight = self.tally(node.tree).weight

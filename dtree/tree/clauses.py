@@ -6,7 +6,7 @@ import numpy as np
 
 from dtree.arrays import Bools, Floats
 from dtree.table.schema import Schema
-from dtree.tree.conditions import OneOf, Range, merge_conditions
+from dtree.tree.conditions import OneOf, Range, merge_conditions, rule_parts
 
 Clause = Range | OneOf
 
@@ -28,4 +28,4 @@ def all_hold(clauses: Iterable[Clause], X: Floats) -> Bools:
 
 def in_words(clauses: Iterable[Clause], schema: Schema) -> list[str]:
     """Two bounds on one number read as one."""
-    return [condition.describe(schema) for condition in merge_conditions(clauses)]
+    return rule_parts(merge_conditions(clauses), schema)

@@ -1,7 +1,7 @@
 """What a branch says about a row, in a form that merges along a path."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -67,6 +67,17 @@ class OneOf(Condition):
             return None
         codes = tuple(sorted(set(self.codes) & set(later.codes)))
         return replace(self, codes=codes, or_blank=self.or_blank and later.or_blank)
+
+
+def rule_parts(conditions: Sequence[Condition], schema: Schema) -> list[str]:
+    """Each condition's words, bracketed where an "and" beside them could take half of an "or"."""
+    texts = [condition.describe(schema) for condition in conditions]
+    return [f"({text})" if len(texts) > 1 and " or " in text else text for text in texts]
+
+
+def join_conditions(conditions: Sequence[Condition], schema: Schema, word: str = "and") -> str:
+    """ "sex = male and (age > 6.5 or blank)"."""
+    return f" {word} ".join(rule_parts(conditions, schema))
 
 
 def merge_conditions(conditions: Iterable[Condition]) -> list[Condition]:

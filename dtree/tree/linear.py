@@ -145,4 +145,4 @@ class LinearModel:
 
 def _figure(value: float, digits: int) -> str:
     size = abs(value)
-    return f"{size:.0f}" if 10 ** (digits - 1) <= size < 1e7 else f"{size:.{digits}g}"
+    return f"{size:.0f}" if 10 ** (digits - 1) <= size < 1e16 else f"{size:.{digits}g}"

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dtree.arrays import Floats
-from dtree.tree.conditions import Condition, merge_conditions
+from dtree.tree.conditions import Condition, join_conditions, merge_conditions
 from dtree.tree.linear import LinearModel
 from dtree.tree.questions import Question
 from dtree.tree.reasons import Reason
+from dtree.wording import format_number, format_size
 
 if TYPE_CHECKING:
     from dtree.tree.tree import Tree
@@ -71,7 +72,7 @@ class Node:
     @property
     def rule_text(self) -> str:
         """ "outlook = sunny and humidity = high"; empty at the root."""
-        return " and ".join(condition.describe(self.tree.schema) for condition in self.rule)
+        return join_conditions(self.rule, self.tree.schema)
 
     @property
     def depth(self) -> int:
@@ -83,12 +84,19 @@ class Node:
 
     @property
     def weight(self) -> float:
-        return float(self.tree.stats.weight[self.id])
+        return float(self.tree.stats.weight[self.id]) / self.tree.training.scale
 
     @property
     def counts(self) -> Floats:
-        """The weight of each class."""
-        return np.asarray(self.tree.stats.value[self.id])
+        """The weight of each class, class weights included."""
+        value = np.asarray(self.tree.stats.value[self.id])
+        return value / self.tree.training.scale if self.tree.schema.classes else value
+
+    @property
+    def size(self) -> str:
+        """ "12 rows", or "weight 3.75". Class weights never count."""
+        weight = self.tree.given.weight[self.id]
+        return format_size(weight, self.n_rows, self.tree.training.weighted)
 
     @property
     def impurity(self) -> float:
@@ -108,4 +116,6 @@ class Node:
     def label(self) -> str:
         """The prediction as text."""
         prediction, schema = self.tree.prediction[self.id], self.tree.schema
-        return schema.class_labels[prediction] if schema.classes else f"{prediction:.6g}"
+        if schema.classes:
+            return str(schema.class_labels[prediction])
+        return format_number(prediction, self.tree.digits_for(prediction, 6), comma="")

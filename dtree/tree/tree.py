@@ -1,7 +1,7 @@
 """The Tree: flat arrays in breadth-first order."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -27,13 +27,15 @@ from dtree.tree.node import Node
 from dtree.tree.questions import HEAVIEST
 from dtree.tree.reasons import Reason
 from dtree.tree.splits import Splits
+from dtree.tree.training import Training
+from dtree.wording import digits_apart
 
 __all__ = ["Node", "Stats", "Tree", "heaviest_branch"]
 
 
 @dataclass(frozen=True, eq=False)
 class Stats(Columns):
-    """The training rows at each node."""
+    """The training rows at each node, weighted as the learner saw them."""
 
     n_rows: Ints  # rows present, whole or in part
     weight: Floats
@@ -55,6 +57,7 @@ class Tree:
     criterion: str
     # By path, so that they outlast cuts. Most learners have none.
     leaf_models: Mapping[tuple[int, ...], LinearModel] = field(default_factory=dict)
+    training: Training = field(default_factory=Training)
 
     def __post_init__(self) -> None:
         for array in self._arrays():
@@ -110,6 +113,17 @@ class Tree:
         return run_ids(np.array([level.stop - level.start for level in self.levels]))
 
     @cached_property
+    def given(self) -> Stats:
+        """`stats` as people read them: by the rows' own weights, without class weights."""
+        stats, factors = self.stats, self.training.factors
+        if (factors == 1).all():
+            return stats
+        if not self.schema.classes:
+            return replace(stats, weight=stats.weight / factors)
+        value = divide(stats.value, factors)
+        return replace(stats, weight=value.sum(axis=1), value=value)
+
+    @cached_property
     def output(self) -> Floats:
         """(nodes, classes) probabilities, or (nodes, 1) values. An empty leaf has its parent's."""
         value, weight = self.stats.value, self.stats.weight
@@ -134,6 +148,17 @@ class Tree:
     def prediction(self) -> Array:
         """Each node's class position, or its value."""
         return first_greatest(self.output) if self.schema.classes else self.output[:, 0]
+
+    def digits_for(self, value: float, least: int) -> int:
+        """The significant digits that print a predicted number apart from the leaves' others."""
+        place = int(self._leaf_values.searchsorted(value))
+        return digits_apart(value, self._leaf_values[max(place - 1, 0) : place + 2].tolist(), least)
+
+    @cached_property
+    def _leaf_values(self) -> Floats:
+        values = np.unique(self.prediction[self.is_leaf])
+        # Means that differ only by rounding are one value.
+        return np.asarray(values[np.diff(values, prepend=-np.inf) > 1e-14 * abs(values)])
 
     @cached_property
     def blank_branch(self) -> Ints:

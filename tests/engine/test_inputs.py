@@ -81,11 +81,7 @@ def test_booleans_nullable_types_and_mixed_lists():
 
 def test_classes_keep_their_declared_order():
     target = pd.Categorical(["low", "high"], categories=["low", "mid", "high"])
-    assert dtree.CARTClassifier().fit([[0], [1]], target).classes_.tolist() == [
-        "low",
-        "mid",
-        "high",
-    ]
+    assert dtree.CARTClassifier().fit([[0], [1]], target).schema.classes == ("low", "mid", "high")
 
 
 def test_rows_without_a_target_are_left_out_with_a_warning():

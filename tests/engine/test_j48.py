@@ -69,6 +69,8 @@ def test_trees_and_probabilities_equal_j48s(tmp_path):
         model = dtree.C45Classifier(**params).fit(X, y)
         assert_printed_tree(model.tree_, text)
         expected = [json.loads(row) for row in rows.strip().splitlines()]
+        declared = [model.schema.classes.index(name) for name in model.classes_]
+        expected = np.array(expected)[:, declared]
         np.testing.assert_allclose(model.predict_proba(X), expected, atol=1e-5)
 
 
@@ -99,7 +101,7 @@ def test_running_best_is_j48s_loop():
             assert where is None or position[lane, run] == where
 
 
-def test_values_closer_than_j48s_tolerance_are_merged():
-    x, y = np.arange(20.0)[:, None], [0] * 10 + [1] * 10
-    assert dtree.C45Classifier().fit(x * 1e-4, y).get_n_leaves() == 2
-    assert dtree.C45Classifier().fit(x * 1e-6, y).get_n_leaves() == 1
+def test_in_an_ordinary_column_values_closer_than_j48s_tolerance_are_merged():
+    x, y = np.arange(40.0)[:, None], [0] * 20 + [1] * 20
+    x[20] = 19 + 1e-6
+    assert dtree.C45Classifier().fit(x, y).score(x, y) == 39 / 40

@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.estimator_checks import check_estimator
 
 import dtree
@@ -73,7 +74,10 @@ def test_same_tree_with_blanks(criterion):
 
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 3, 2: 0.5}])
 def test_same_class_weights(class_weight):
-    ours, theirs, (X, _, _) = pair("gini", 0, class_weight=class_weight)
+    ours, theirs, (X, y, weights) = pair("gini", 0, class_weight=class_weight)
+    # scikit-learn's trees balance the rows, but its linear models balance the weights, as we do.
+    by_class = compute_class_weight(class_weight, classes=np.arange(3), y=y, sample_weight=weights)
+    theirs.set_params(class_weight=dict(enumerate(by_class))).fit(X, y, weights)
     assert_same(ours, theirs, X)
 
 

@@ -27,7 +27,7 @@ def test_a_lone_leaf_counts_its_mistakes():
 def test_weights_are_not_called_rows_and_names_stay_on_one_line():
     X = pd.DataFrame({"a\nb": [0, 1]})
     model = dtree.CARTRegressor().fit(X, [1.5, 4], sample_weight=[2.5, 1])
-    assert export_text(model) == "a b <= 0.5: 1.5 (weight 2.5)\na b > 0.5: 4 (1 row)\n"
+    assert export_text(model) == "a b <= 0.5: 1.5 (weight 2.5)\na b > 0.5: 4 (weight 1)\n"
 
 
 def test_1500_levels():

@@ -14,7 +14,7 @@ from dtree.explain.arrivals import Arrivals
 from dtree.explain.node_search import NodeSearch
 from dtree.explain.working import working
 from dtree.export.saved import dumps, loads
-from dtree.learners.linear.least_squares import solve, update
+from dtree.learners.linear.least_squares import left_out_residuals, solve, update
 from dtree.plots.cards import card
 from dtree.table.examples import Examples
 
@@ -48,7 +48,7 @@ def test_the_closed_form_equals_the_recursion(forgetting):
 def test_each_leaf_is_a_ridge_regression_on_standardised_columns():
     X, y = dtree.load_dataset("diabetes")
     X = X.select_dtypes("number")
-    model = dtree.RLSETreeRegressor(max_depth=2, alpha=0.1).fit(X, y)
+    model = dtree.RLSETreeRegressor(max_depth=2, alpha=0.1, line_pruning=False).fit(X, y)
     leaves, Z = model.apply(X), X / X.std(ddof=0)
     assert len(set(leaves)) == 4
     for leaf in set(leaves):
@@ -146,3 +146,38 @@ def test_the_lab_ends_at_each_leafs_own_line_and_mean():
         line = np.polyval(np.polyfit(x, y, 1), end.grid[here])
         np.testing.assert_allclose(end.lines.curve[here], line, atol=0.01)
         np.testing.assert_allclose(end.steps.curve[here], y.mean())
+
+
+def test_left_out_residuals_are_those_of_refitting():
+    (U, Y), weights = problem(), np.linspace(0.5, 3, 40)
+    others = ~np.eye(40, dtype=bool)
+    refitted = [Y[~o] - U[~o] @ solve(U[o], Y[o], weights[o], 10, 1)[0] for o in others]
+    np.testing.assert_allclose(left_out_residuals(U, Y, weights, 10), np.concatenate(refitted))
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        (dtree.RLSETreeClassifier(), "breast_cancer"),
+        (dtree.RLSETreeRegressor(), "diabetes"),
+        (dtree.RLSEForestRegressor(random_state=0, n_estimators=10), "diabetes"),
+    ],
+    ids=repr,
+)
+def test_default_trees_are_no_worse_than_one_line(model, name):
+    X, y = dtree.load_dataset(name)
+    for seed in range(5):
+        train, test = np.array_split(np.random.default_rng(seed).permutation(len(y)), 2)
+        tree, line = (
+            each.fit(X.iloc[train], y.iloc[train]).score(X.iloc[test], y.iloc[test])
+            for each in (model, model.with_params(max_depth=0))
+        )
+        assert tree >= line - 0.02
+
+
+def test_a_bend_keeps_its_split_and_a_pruned_leaf_says_why():
+    X = np.linspace(0, 1, 200)[:, None]
+    noise = np.random.default_rng(0).normal(0, 0.05, 200)
+    assert dtree.RLSETreeRegressor().fit(X, X[:, 0] + (X[:, 0] > 0.5) + noise).get_n_leaves() == 2
+    straight = dtree.RLSETreeRegressor().fit(X, X[:, 0] + noise)
+    assert dtree.explain_node(straight, X, X[:, 0] + noise).knob == "line_pruning"

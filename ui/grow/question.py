@@ -13,10 +13,11 @@ from dtree.explain import proposal as propose
 from dtree.explain.node_search import NodeSearch
 from dtree.explain.proposal import Proposal
 from dtree.explain.working.gain import in_sentence
+from dtree.explain.working.notation import Digits
 from dtree.plots.palette import class_glyph
 from dtree.tree.questions import BLEND, Categories, Threshold
 from dtree.tree.tree import Node
-from dtree.wording import format_number, format_weight
+from dtree.wording import format_weight
 from ui import state
 from ui.experiment import Experiment
 from ui.grow import guess
@@ -112,9 +113,10 @@ def preview(view: Experiment, found: NodeSearch, proposal: Proposal, split: Node
     """`split` is the node as it would be."""
     explanation, question = explanation_at(view), proposal.question
     best, against = explanation.candidates["score"].iloc[0], "The algorithm allows no split here."
+    figure = explanation.digits.text
     if pd.notna(best):
-        against = f"The algorithm's best is {_score(best)}, on {explanation.candidates.index[0]}."
-    say(against, lead=f"Your {in_sentence(explanation.score_label)}: {_score(proposal.score)}.")
+        against = f"The algorithm's best is {figure(best)}, on {explanation.candidates.index[0]}."
+    say(against, lead=f"Your {in_sentence(explanation.score_label)}: {figure(proposal.score)}.")
     st.dataframe(_children(split), hide_index=True, row_height=28, height="auto")
     if pd.isna(found.level.data.X[found.level.entries.rows, question.feature]).any():
         shared = "go down every branch in part, so counts can be fractions"
@@ -122,18 +124,16 @@ def preview(view: Experiment, found: NodeSearch, proposal: Proposal, split: Node
         say(f"Rows with a blank here {fate}.", "caption")
 
 
-def _score(value: float) -> str:
-    return f"{value:z.3f}" if value == 0 or 0.001 <= abs(value) < 100 else format_number(value)
-
-
 def _children(node: Node) -> pd.DataFrame:
     schema, question = node.tree.schema, node.question
     assert question
+    size = "Weight" if node.tree.training.weighted else "Rows"
+    digits = Digits.suiting(node.impurity)
     rows = [
         {
             "Branch": question.answer(child.branch, schema),
-            "Rows": _mix(child),
-            CRITERIA[node.tree.criterion].impurity_label: _score(child.impurity),
+            size: _mix(child),
+            CRITERIA[node.tree.criterion].impurity_label: digits.text(child.impurity),
             "Answer": child.label,
         }
         for child in node.children[:_MOST_CHILDREN_SHOWN]
@@ -143,7 +143,9 @@ def _children(node: Node) -> pd.DataFrame:
 
 def _mix(node: Node) -> str:
     """The rows by class, marked as on the tree, where there is room."""
-    present = node.counts.nonzero()[0].tolist() if node.tree.schema.classes else []
+    given = node.tree.given
+    counts = given.value[node.id]
+    present = counts.nonzero()[0].tolist() if node.tree.schema.classes else []
     if not 0 < len(present) <= _MOST_CLASSES_SHOWN:
-        return format_weight(node.weight)
-    return "  ".join(f"{class_glyph(k)}{format_weight(node.counts[k])}" for k in present)
+        return format_weight(given.weight[node.id])
+    return "  ".join(f"{class_glyph(k)}{format_weight(counts[k])}" for k in present)

@@ -6,7 +6,6 @@ from dtree.explain.by_hand import HandTree
 from dtree.explain.replay import Replay
 from dtree.tree.reasons import Reason
 from dtree.tree.tree import Node
-from dtree.wording import format_size
 from ui.choices import GROW_MODE
 from ui.errors import plain_errors
 from ui.experiment import Experiment
@@ -55,7 +54,8 @@ def _story(growth: Replay, step: int) -> None:
         say(_told(growth.split_at(step)))
     else:
         say("Before the first split", "heading")
-        say(f"One leaf holds every training row, and answers {growth.tree[0].label} for all.")
+        row, answer = growth.tree.training.noun, growth.tree[0].label
+        say(f"One leaf holds every {row}, and answers {answer} for all.")
         if growth.n_steps:
             say(
                 "Or press Next, for one split at a time.",
@@ -71,7 +71,7 @@ def _told(node: Node) -> str:
     assert question
     branches = [
         f"If {question.condition(child.branch).describe(schema)} "
-        f"({format_size(child.weight, child.n_rows)}), the answer is {child.label}."
+        f"({child.size}), the answer is {child.label}."
         for child in node.children[:_MOST_BRANCHES_TOLD]
     ]
     if rest := question.n_branches - len(branches):

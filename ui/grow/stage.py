@@ -12,6 +12,7 @@ from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.grow.bench import Bench, explanation_at
 from ui.panels.boundary import boundary_chart, boundary_controls
+from ui.panels.counting import counts_note, marking_validation
 from ui.text import say
 from ui.tree_viewer import tree_viewer
 
@@ -56,6 +57,7 @@ def pictures(view: Experiment, bench: Bench, guessing: bool, marks: dict[Path, s
             lit=_kept_open(view.node),
             marks=marks,
         )
+        counts_note(view)
     with plain_errors():
         if not guessing:
             boundary_controls(view)
@@ -63,6 +65,7 @@ def pictures(view: Experiment, bench: Bench, guessing: bool, marks: dict[Path, s
             return
         rows, count = view.rows_at_node("train", _ROWS_SHOWN)
         say("The rows to guess from", "heading")
+        rows = marking_validation(view, rows)
         st.dataframe(rows[[*view.tree.schema.names, view.plan.target]], height=290)
         if count > len(rows):
             say(f"The first {len(rows):,} of {count:,}.", "caption")

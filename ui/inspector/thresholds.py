@@ -17,6 +17,7 @@ from ui.chart import chart
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.inspector import subject
+from ui.panels.counting import working_note
 from ui.text import say
 
 
@@ -33,6 +34,7 @@ def thresholds(experiment: Experiment) -> None:
     feature = subject.picker(experiment, "threshold_feature", "Try every cut of", names)
     if experiment.node.id:
         say(experiment.node.rule_text, "caption", lead="Rows here:")
+    working_note(experiment)
     key = experiment.node_key, feature
     cuts = experiment.cached(("cuts", key), lambda: Cuts.of(found, feature))
     if cuts.n_cuts:

@@ -7,6 +7,7 @@ from dtree.plots.text import escape_xml
 from dtree.tree.reasons import Reason
 from ui.experiment import Experiment
 from ui.inspector import steps, subject
+from ui.panels.counting import working_note
 from ui.text import say
 
 
@@ -27,6 +28,7 @@ def working(experiment: Experiment) -> None:
     st.html(steps.STYLE)
     if node.id:
         say(node.rule_text, "caption", lead="Rows here:")
+    working_note(experiment)
     steps.show(shown)
     st.html(ending)
 

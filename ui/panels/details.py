@@ -9,10 +9,12 @@ from dtree.export.text import export_text
 from dtree.plots.confusion import confusion_figure
 from dtree.plots.text import one_line
 from dtree.tree.rule_list import RuleApplies
+from dtree.tree.training import has_weights
 from dtree.tree.tree import Tree
-from dtree.wording import counted
+from dtree.wording import counted, format_weight
 from ui.chart import chart
 from ui.experiment import Experiment, Part
+from ui.panels.counting import marking_validation
 from ui.panels.rows_table import rows_table
 from ui.panels.tree import place
 from ui.text import say
@@ -21,6 +23,7 @@ MAX_ROWS = 1_000
 UNASKED_TEXT_NODES = 63
 MAX_TEXT_NODES = 5_000
 _CONFIDENCE = " Confidence is the share of those that it gets right."
+_BY_WEIGHT = " Each row counts by its weight."
 _PART_NAMES: dict[Part, str] = {"train": "training", "test": "test"}
 
 
@@ -44,10 +47,11 @@ def rules(experiment: Experiment) -> None:
         "The rules in order: the first that applies decides" if is_list else "One rule per leaf",
         "heading",
     )
-    support = "Support is the share of the training rows that a rule decides."
-    say(support + _CONFIDENCE * classifies, "caption")
+    training = experiment.tree.training
+    support = f"Support is the share of the {training.noun}s that a rule decides."
+    say(support + _CONFIDENCE * classifies + _BY_WEIGHT * training.weighted, "caption")
     st.code(flat, language=None, height=height, wrap_lines=True)
-    say("The same list, with row counts" if is_list else "The tree as text", "heading")
+    say("The same list, with each rule's size" if is_list else "The tree as text", "heading")
     st.code(nested, language=None, height=height)
 
 
@@ -62,12 +66,18 @@ def confusion(experiment: Experiment) -> None:
 
 
 def _confusion_of(experiment: Experiment, part: Part) -> None:
-    say(f"On {counted(len(experiment.parts[part]), f'{_PART_NAMES[part]} row')}", "heading")
+    data = experiment.parts[part]
+    size, weighted = counted(len(data), f"{_PART_NAMES[part]} row"), has_weights(data)
+    if weighted:
+        total = format_weight(data.each_weight().sum())
+        say(f"Weights of {size}, {total} in all", "heading")
+    else:
+        say(f"On {size}", "heading")
     chart(
         experiment,
         f"confusion_{part}",
         experiment.keys.model,
-        lambda: confusion_figure(experiment.result(part).confusion),
+        lambda: confusion_figure(experiment.result(part).confusion, weighted),
         height=360,
     )
 
@@ -78,5 +88,7 @@ def rows(experiment: Experiment) -> None:
         frame, count = experiment.rows_at_node(part, MAX_ROWS)
         shown = f", the first {len(frame):,} shown" if len(frame) < count else ""
         say(counted(count, f"{_PART_NAMES[part]} row") + shown, "heading")
+        if count and part == "train":
+            frame = marking_validation(experiment, frame)
         if count:
             rows_table(frame, 260 if count > 8 else "auto", first=experiment.plan.target)

@@ -7,10 +7,12 @@ from dtree.explain.histograms import MAX_POINTS
 from dtree.plots import overfit
 from dtree.plots.importances import MAX_BARS, importances_figure
 from dtree.plots.view import PLAIN, View
+from dtree.tree.training import has_weights
 from ui import state
 from ui.chart import chart
 from ui.choices import TREE_DETAIL, TREE_ROWS
 from ui.experiment import Experiment
+from ui.panels.counting import counts_note
 from ui.panels.previews import family
 from ui.text import say
 from ui.tree_viewer import tree_viewer
@@ -22,6 +24,9 @@ def picture(experiment: Experiment, height: str) -> None:
         rows = TREE_ROWS.switch("Rows on the tree")
     if rows != "train" and experiment.test is None:
         say("There are no test rows yet: raise Test share in the sidebar to hold some out.", "note")
+        rows = "train"
+    if rows == "overfit" and experiment.tree.leaf_models:
+        say("This view compares plain answers, and these leaves answer by equations.", "note")
         rows = "train"
     view = _view(experiment, detail == "detailed", rows)
     if view.overfit:
@@ -36,6 +41,8 @@ def picture(experiment: Experiment, height: str) -> None:
         cached=experiment.cached,
         family=family(experiment) if view is PLAIN else None,
     )
+    if not view.test:
+        counts_note(experiment)
     if view is not PLAIN:
         say(_how_to_read(experiment, view), "caption")
 
@@ -65,7 +72,7 @@ def _view(experiment: Experiment, detailed: bool, rows: str) -> View:
     if rows == "train" and not detailed:
         return PLAIN
     tree, test, model = experiment.tree, experiment.test, experiment.keys.model
-    train = experiment.grown.growing  # the rows that the tree counts, less any kept for pruning
+    train = tree.training.as_given(experiment.grown.growing)  # the rows that the nodes count
     name, charted = (
         (model, detailed, rows),
         (test if rows == "test" else train) if detailed else None,
@@ -91,16 +98,15 @@ def _how_to_read(experiment: Experiment, view: View) -> str:
     sentences = []
     if view.overfit:
         sentences.append(overfit.key(view.overfit))
-    if experiment.tree.leaf_models and (view.overfit or view.test):
-        sentences.append("Right and wrong here go by each node's plain answer, not by its model.")
     if view.test:
         sentences.append("The counts are the test rows'; the predictions were learnt in training.")
     if view.charted is not None:
+        amount = "weight" if has_weights(view.charted) else "rows"
         if experiment.tree.schema.classes:
-            sentences.append("Bars count a split's rows by class; the dashed line is its cut.")
+            sentences.append(f"Bars show a split's {amount} by class; the dashed line is its cut.")
         else:
             sentences.append("Dots are a split's rows; thick lines are its branches' predictions.")
             if len(view.charted) > MAX_POINTS:
                 sentences.append(f"At most {MAX_POINTS} rows are drawn in each, chosen at random.")
-        sentences.append("The area of a leaf's disc shows its rows.")
+        sentences.append(f"The area of a leaf's disc shows its {amount}.")
     return " ".join(sentences)

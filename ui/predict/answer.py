@@ -10,12 +10,19 @@ from dtree.explain.counterfactual import Goal, is_probed, smallest_change
 from dtree.explain.path import Ending, How, Trace, trace
 from dtree.explain.votes import vote
 from dtree.learners.forest import Forest
+from dtree.plots.captions import predicted_number
 from dtree.plots.palette import ACCENT, class_colour, class_glyph
 from dtree.plots.probabilities import MAX_BARS, probabilities_figure
 from dtree.plots.text import escape_xml
-from dtree.table.schema import Schema
 from dtree.tree.tree import Tree
-from dtree.wording import counted, format_number, format_percent, format_size, format_weight
+from dtree.wording import (
+    counted,
+    digits_apart,
+    format_number,
+    format_percent,
+    format_weight,
+    is_whole,
+)
 from ui.predict import draft as drafts
 from ui.predict.draft import Draft
 from ui.predict.models import Predictor
@@ -47,7 +54,7 @@ def answer(predictor: Predictor, draft: Draft) -> None:
     glyph = class_glyph(prediction) if schema.classes else ""
     st.html(
         f'<div class="dt-answer" style="--colour: {colour}">Predicted {escape_xml(schema.target)}: '
-        f"<strong><i>{glyph}</i>{escape_xml(_text(schema, prediction))}</strong></div>"
+        f"<strong><i>{glyph}</i>{escape_xml(_text(model.tree, prediction))}</strong></div>"
     )
     true_answer(predictor, draft, prediction)
     if isinstance(model, Forest):
@@ -71,7 +78,8 @@ def _votes(predictor: Predictor, forest: Forest, draft: Draft) -> Array:
 def _vote(forest: Forest, votes: Array) -> None:
     lead, labels = f"The vote of {counted(len(votes), 'tree')}:", forest.schema.class_labels
     if not labels:
-        low, high = format_number(votes.min()), format_number(votes.max())
+        digits = digits_apart(votes.min(), [votes.max()], 4)
+        low, high = format_number(votes.min(), digits), format_number(votes.max(), digits)
         say(f"they say from {low} to {high}, and the answer is their mean.", lead=lead)
         return
     tally = Counter(votes.tolist()).most_common(MAX_BARS)
@@ -108,7 +116,7 @@ def what_would_change_it(predictor: Predictor, draft: Draft) -> None:
             for i in change.features
         )
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            new = _text(schema, change.prediction)
+            new = _text(predictor.model.tree, change.prediction)
             say(f"change {moves}.", lead=lead.format(target=schema.target, answer=new))
             st.button(
                 "Apply",
@@ -171,18 +179,27 @@ def _in_words(found: Trace, draft: Draft) -> None:
 
 def _describe(ending: Ending) -> str:
     node, tree = ending.node, ending.node.tree
-    prediction, size = tree.prediction[node.id], format_size(node.weight, node.n_rows)
-    text, place = _text(tree.schema, prediction), "leaf" if node.is_leaf else "node"
+    prediction, training = tree.prediction[node.id], tree.training
+    text, place = _text(tree, prediction), "leaf" if node.is_leaf else "node"
     if own := node.model:
         return f"worked out by this leaf's own model: {own.describe(tree.schema, 4)}."
     if not node.weight:
-        return f"{text}. No training row reached this leaf, so it answers as its parent does."
+        return f"{text}. No {training.noun} reached this leaf, so it answers as its parent does."
     if not tree.schema.classes:
-        return f"{text}, learned from the {size} at this {place}."
-    agreeing, total = format_weight(node.counts[prediction]), format_weight(node.weight)
-    share = format_percent(tree.output[node.id, prediction])
-    return f"{text}, like {agreeing} of the {total} training rows at this {place} ({share})."
+        return f"{text}, learned from the {node.size} at this {place}."
+    agreeing, total = tree.given.value[node.id, prediction], tree.given.weight[node.id]
+    part, share = format_weight(agreeing), format_percent(agreeing / total)
+    if training.weighted or not is_whole(total):
+        sentence = f"{text}, which has {part} of the {node.size} at this {place} ({share})."
+    else:
+        rows = counted(round(total), training.noun)
+        sentence = f"{text}, like {part} of the {rows} at this {place} ({share})."
+    if training.class_weights and agreeing < total:
+        share = format_percent(tree.output[node.id, prediction])
+        sentence += f" Class weights make that {share}, and the answer goes by them."
+    return sentence
 
 
-def _text(schema: Schema, prediction: float) -> str:
-    return schema.class_labels[int(prediction)] if schema.classes else format_number(prediction)
+def _text(tree: Tree, prediction: float) -> str:
+    labels = tree.schema.class_labels
+    return labels[int(prediction)] if labels else predicted_number(tree, prediction)

@@ -131,6 +131,8 @@ def _picture(experiment: Experiment, step: Step | None, result: Tree) -> None:
         marks=marks,
         cached=experiment.cached,
     )
+    if tree.training.validated:
+        say("The counts are the growing rows'. The validation rows judge each cut.", "caption")
 
 
 def _verdict(step: Step) -> None:
@@ -138,6 +140,8 @@ def _verdict(step: Step) -> None:
     say("Cut this branch" if step.decision.action == "cut" else "Raise a branch", "heading")
     place(node)
     say("", lead=f"{verdict.measure}:")
+    if node.tree.training.weighted or node.tree.training.class_weights:
+        say("Each row counts by its weight, class weights included.", "caption")
     for option, cost in verdict.costs.items():
         say(option, lead=figure(cost))
     st.latex(verdict.inequality)

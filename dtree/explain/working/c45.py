@@ -77,6 +77,9 @@ class C45(Greedy):
 
     def why_stop(self, reason: Reason) -> Stop | None:
         if reason == Reason.TOO_LIGHT:
+            if self.found.level.entries.weights is not None:
+                text = "Its weight ({weight}) is too little for two branches: {setting}."
+                return self.size_knob(), text
             return self.size_knob(), "Its rows ({rows}) are too few for two branches: {setting}."
         if reason == Reason.NO_SPLIT and self._varies(self._values()):
             if any(map(self._n_cuts, self.schema.numeric)):

@@ -12,6 +12,7 @@ from dtree.learners.c45_rules.simplify import Round, rounds
 from dtree.tree.questions import Question
 from dtree.tree.reasons import Reason
 from dtree.tree.rule_list import PASSES_ON, AllOf, RuleApplies
+from dtree.tree.training import has_weights
 from dtree.tree.tree import Node
 from dtree.wording import counted, format_weight
 
@@ -58,12 +59,13 @@ class C45Rules(Explainer):
         names = [clause.describe(self.schema) for clause in round_.clauses]
         versions = ["as it stands", *(f"without {name}" for name in names)]
         figures = [tuple(round_.coverage), *round_.without.tolist()]
+        size = "Weight" if has_weights(self.found.level.data) else "Rows"
         table = pd.DataFrame(
             [
                 (text, format_weight(n), format_weight(e), f"{e / (n or 1):.1%}", f"{rate:.1%}")
                 for text, (n, e, rate) in zip(versions, figures, strict=True)
             ],
-            columns=["The rule", "Rows", "Errors", "Observed rate", "Pessimistic rate"],
+            columns=["The rule", size, "Errors", "Observed rate", "Pessimistic rate"],
         )
         if round_.dropped is None:
             text = "Dropping any condition would make both rates worse."

@@ -149,7 +149,7 @@ class Chaid(Explainer):
             cells = [f"{count(seen[k])} ({count(expected[branch, k])})" for k in shown]
             rows.append([shorten(question.answer(branch, self.schema), 60), *cells])
         text = (
-            "The rows of each class in each group: observed, O, and in brackets expected, E, "
+            "The count of each class in each group: observed, O, and in brackets expected, E, "
             "if the group said nothing about the class."
         )
         text += f" The first {MAX_CLASSES} classes are shown." * (len(present) > MAX_CLASSES)

@@ -99,10 +99,16 @@ class Explainer:
         step = node_step(self.criterion, self.schema, node)
         return Working((step,), None, None, verdict if node.impurity > 0 else PURE)
 
-    def figure(self, score: float) -> str:
-        """A score as sentences show it."""
+    @cached_property
+    def digits(self) -> Digits:
+        """One precision for all the node's scores: the impurity's, unless they are far smaller."""
         size = 1.0 if self.schema.classes else float(self.found.level.stats.impurity[0])
-        return Digits.suiting(size).text(score)
+        top = float(self.table["score"].abs().max())
+        return Digits.suiting(top if 0 < top < size / 100 else size)
+
+    def figure(self, score: float) -> str:
+        """A score as sentences and charts show it."""
+        return self.digits.text(score)
 
     @cached_property
     def _choice(self) -> Question | None:

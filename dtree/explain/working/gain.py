@@ -9,7 +9,7 @@ from dtree.explain.working.impurities import formula_for
 from dtree.explain.working.notation import Digits, count, fraction, lines, series
 from dtree.explain.working.steps import Step
 from dtree.table.schema import Schema
-from dtree.wording import counted
+from dtree.wording import counted, format_number
 
 MAX_BRANCHES = 6
 MAX_CLASSES = 5
@@ -31,7 +31,7 @@ def make_up(group: Group, schema: Schema) -> str:
     if not group.weight:
         return "none"
     if not schema.classes:
-        return f"prediction {group.value[0]:.6g}"
+        return f"prediction {format_number(group.value[0], 6, '')}"
     present = np.flatnonzero(group.value)
     shown = [
         f"{count(group.value[k])}{_GLUE}“{schema.class_labels[k]}”" for k in present[:MAX_CLASSES]
@@ -90,7 +90,8 @@ def gain_steps(criterion: Criterion, schema: Schema, division: Division, note: s
     steps.append(
         Step(
             "Weighted sum",
-            "The impurity left after the split: each branch counts by its share of the rows.",
+            "The impurity left after the split: each branch counts by its share of the "
+            f"{'weight' if node.is_weighted else 'rows'}.",
             lines(
                 rf"{symbol}_{{\text{{after}}}} &= {series(terms)} = {digits(division.remaining)}"
             ),

@@ -67,7 +67,7 @@ class Greedy(Explainer):
         elif (allowed := rivals[rivals["eligible"]]).empty:
             text = f"{name} is the only feature in the running, with {label} {shown}."
         else:
-            ahead = self.figure(score - allowed["score"].iloc[0])
+            ahead = self.digits.gap(score, allowed["score"].iloc[0])
             text = f"{name} has the best {label} ({shown}), {ahead} ahead of {allowed.index[0]}."
         if len(higher := rivals.index[~rivals["eligible"] & (rivals["score"] > score)]):
             why = self.why_passed_over(self.schema.names.index(higher[0]))
@@ -96,7 +96,7 @@ class Greedy(Explainer):
         if row["tied"]:
             return f"{name} ties with {leader} on {label} ({shown}); the leftmost column wins."
         lead = self.table["score"].iloc[0]
-        behind = self.figure(lead - row["score"])
+        behind = self.digits.gap(lead, row["score"])
         return (
             f"{name} has {label} {shown}, which is {behind} behind {leader} ({self.figure(lead)})."
         )

@@ -9,9 +9,9 @@ from dtree.explain.working.explainer import Stop, explains
 from dtree.explain.working.greedy import Greedy
 from dtree.explain.working.notation import lines
 from dtree.explain.working.steps import Step, Working
-from dtree.grow.chaid.significance import ChiSquare, chi_square
+from dtree.grow.chaid.significance import ChiSquare
 from dtree.learners.incremental.batch import ITISearch, StayingSearch
-from dtree.learners.incremental.id4 import CountedLevel, ID4Search
+from dtree.learners.incremental.id4 import CountedLevel, ID4Search, split_test
 from dtree.tree.questions import Categories, Question
 from dtree.tree.reasons import Reason
 from dtree.wording import counted
@@ -105,7 +105,8 @@ class ID4(Incremental):
         return float(self.model.get_params()["significance"])
 
     def _test(self, division: Division) -> ChiSquare:
-        return chi_square(np.array([part.value for part in division.branches if part.weight]))
+        table = np.array([part.value for part in division.branches if part.weight])
+        return split_test(table, division.known.n_rows)
 
     def _memory(self) -> str:
         born, rows = self._level.born, counted(int(self._level.sizes[0]), "row")

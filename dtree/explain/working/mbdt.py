@@ -158,7 +158,8 @@ class MBDTExplainer(Explainer):
 
     def _wrong(self, trial: Trial) -> str:
         total = trial.confusion.sum()
-        return f"{count(trial.wrong * total)} of {count(total)}"
+        unit = "weight " * (self.found.level.entries.weights is not None)
+        return f"{unit}{count(trial.wrong * total)} of {count(total)}"
 
     def _brief(self, trial: Trial) -> str:
         others = f"with {len(trial.columns) - 1} more" if len(trial.columns) > 1 else "alone"

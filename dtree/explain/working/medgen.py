@@ -57,10 +57,10 @@ class MedGen(Explainer):
     def why_stop(self, reason: Reason) -> Stop | None:
         if reason == Reason.EXCEPTION:
             total = count(self.search.summary.counts.sum())
-            text = (
-                f"With only {{rows}} of the {total} rows, it counts as an exception: {{setting}}."
-            )
-            return "exception_share", text
+            share = f"{{rows}} of the {total} rows"
+            if self.found.level.entries.weights is not None:
+                share = f"{{weight}} of the total weight of {total}"
+            return "exception_share", f"With only {share}, it counts as an exception: {{setting}}."
         if reason != Reason.NO_SPLIT:
             return None
         if self._gains:

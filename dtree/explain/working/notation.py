@@ -55,8 +55,17 @@ class Digits:
     def text(self, value: float) -> str:
         """For a sentence. What is not 0 never looks it."""
         if value and not float(self._figures(value)):
-            return f"{value:.1g}"
+            least = self.text(10.0 ** (self.exponent - self.places))
+            return f"<{least}" if value > 0 else f">-{least}"
         return self._figures(value) + (f"e{self.exponent}" if self.exponent and value else "")
+
+    def gap(self, greater: float, lesser: float) -> str:
+        """The difference that a reader gets from the two figures as they are printed."""
+        printed = float(self._figures(greater)) - float(self._figures(lesser))
+        unit = 10.0**self.exponent
+        if not printed and greater != lesser:
+            return f"less than {self.text(unit / 10**self.places)}"
+        return self.text(printed * unit)
 
     def subtraction(self, first: float, second: float) -> str:
         """With more digits on the left where rounding would make the result look wrong."""

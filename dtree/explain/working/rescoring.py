@@ -129,7 +129,7 @@ def _(
     return [
         Step(
             "Association function",
-            "How many rows the largest class leads the second by, averaged over the branches. "
+            "How far the largest class's count leads the second's, averaged over the branches. "
             "Many small branches make it small.",
             lines(
                 rf"\mathrm{{AF}} &= \frac{{{series(leads)}}}{{{len(leads)}}}"

@@ -45,7 +45,8 @@ class SLIQ(Greedy):
         return replace(result, steps=(*result.steps, self._lengths(decision)))
 
     def _lengths(self, decision: Decision) -> Step:
-        errors = self._leaf.weight - self._leaf.counts[self._leaf.tree.prediction[self._leaf.id]]
+        tree, leaf = self._leaf.tree, self._leaf.id
+        errors = tree.stats.weight[leaf] - tree.stats.value[leaf, tree.prediction[leaf]]
         if decision.reason == Reason.DROPPED:
             gone = rf"C_{{\text{{dropped}}}} &= \text{{errors}} = {count(errors)}"
         else:

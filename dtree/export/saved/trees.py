@@ -1,6 +1,6 @@
 """A Tree as JSON: a list for each property of its nodes, in breadth-first order."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ from dtree.table.schema import Schema
 from dtree.tree.questions import BLEND, HEAVIEST, NO_BRANCH, OWN_WAY, Question
 from dtree.tree.reasons import Reason
 from dtree.tree.splits import Splits
+from dtree.tree.training import Training
 from dtree.tree.tree import Stats, Tree
+from dtree.wording import is_whole
 
 _BLANKS = {NO_BRANCH: "stop", BLEND: "blend", HEAVIEST: "heaviest", OWN_WAY: "own"}
 _MAX_AMOUNT = 1e120  # above any weight or target that fitting accepts, and far from overflow
@@ -35,6 +37,7 @@ def store_tree(tree: Tree) -> dict[str, Any]:
         "impurity": tree.stats.impurity.tolist(),
         "gain": tree.splits.gain.tolist(),
         "score": tree.splits.score.tolist(),
+        "training": asdict(tree.training),
     }
 
 
@@ -60,7 +63,43 @@ def restore_tree(saved: dict[str, Any], schema: Schema) -> Tree:
     some_stay = (splits.blank == NO_BRANCH) & (below > 0) & (below < weight)
     adds_up = (np.isclose(below, weight, rtol=0.01, atol=0) | some_stay)[inner].all()
     fields.require(adds_up, "a node's branches do not add up to its weight")
-    return _with_leaf_models(tree, saved) if "leaf_models" in saved else tree
+    tree = _with_leaf_models(tree, saved) if "leaf_models" in saved else tree
+    if "training" not in saved:
+        return replace(tree, training=_evident_training(tree))
+    return replace(tree, training=_restore_training(fields.get(saved, "training", dict), tree))
+
+
+def _restore_training(saved: dict[str, Any], tree: Tree) -> Training:
+    n_classes = len(tree.schema.classes)
+    n_weights = n_classes if fields.get(saved, "class_weights", list) else 0
+    training = Training(
+        fields.get(saved, "weighted", bool),
+        tuple(fields.numbers(saved, "class_weights", n_weights, 0, _MAX_AMOUNT).tolist()),
+        fields.number(saved, "scale", 1),
+        fields.get(saved, "validated", bool),
+        tuple(fields.list_of(saved, "absent_classes", int)),
+    )
+    unanswered = set(_evident_training(tree).absent_classes)
+    fields.require(set(training.absent_classes) <= unanswered, "an absent class has rows")
+    amounts = tree.stats.value if n_classes else tree.stats.weight
+    with np.errstate(all="ignore"):
+        given = (amounts / training.factors)[amounts > 0]
+    is_sound = ((given > 0) & (given < _MAX_AMOUNT)).all()
+    fields.require(is_sound, "its class weights do not suit its nodes")
+    return training
+
+
+def _evident_training(tree: Tree) -> Training:
+    """What the nodes alone tell, which is all that a version 1 file has."""
+    root = tree[0]
+    amounts = root.counts.tolist() if tree.schema.classes else [root.weight]
+    weighted = not all(map(is_whole, amounts)) or round(root.weight) != root.n_rows
+    if not tree.schema.classes:
+        return Training(weighted)
+    absent = set(np.flatnonzero(root.counts == 0).tolist())
+    for model in tree.leaf_models.values():  # later rows may have taught these a class
+        absent -= set(model.classes[model.rivals].tolist())
+    return Training(weighted, absent_classes=tuple(sorted(absent)))
 
 
 def _with_leaf_models(tree: Tree, saved: dict[str, Any]) -> Tree:

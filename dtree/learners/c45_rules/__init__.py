@@ -82,18 +82,20 @@ class C45RulesClassifier(OwnRulesClassifier):
         self.check_params()
         self.check_size(len(data))
         seed = 0 if self.random_state is None else self._seed()
+        data, _ = self.divide_rows(data, seed)
         source = collapse(grow(data, self.search(data, seed), Limits()))
         return derive(source, data, self.confidence, seed, progress)
 
     @property
     def rules_(self) -> list[dict[str, Any]]:
-        """The rules in order, each with the training rows that it decides and those it errs on."""
+        """The rules in order, each with the rows that it decides, their weight and its errors."""
         tree, schema = self.tree, self.schema
         return [
             {
                 "conditions": in_words(rule.clauses, schema),
                 "class": schema.classes[rule.label],
-                "rows": (leaf := node.children[0]).weight,
+                "rows": (leaf := node.children[0]).n_rows,
+                "weight": leaf.weight,
                 "errors": float(np.delete(leaf.counts, rule.label).sum()),
             }
             for node in tree.walk()
@@ -107,8 +109,9 @@ class C45RulesClassifier(OwnRulesClassifier):
     def _grow(
         self, data: Examples, limits: Callable[[Examples], Limits], progress: Progress | None
     ) -> Grown:
-        chain = as_chain(self.derive(data, progress), data)
-        return Grown(ListLimits(limits(data).max_depth).apply(chain), data, None, self._seed())
+        growing, _ = self.divide_rows(data, 0)
+        chain = as_chain(self.derive(data, progress), growing)
+        return Grown(ListLimits(limits(data).max_depth).apply(chain), growing, None, self._seed())
 
 
 def as_chain(derivation: Derivation, data: Examples) -> Tree:

@@ -1,8 +1,8 @@
 """What the incremental learners share: `partial_fit`, and a Tree made only when it is read."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -17,7 +17,8 @@ from dtree.learners.incremental.live import LiveTree
 from dtree.learners.own_rules import OwnRulesClassifier
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
-from dtree.table.schema import Schema
+from dtree.table.schema import Schema, label
+from dtree.tree.training import Training
 from dtree.tree.tree import Tree
 
 
@@ -63,21 +64,26 @@ class IncrementalClassifier(OwnRulesClassifier):
             data = Examples.encode(schema, X, y, sample_weight, name)
         if classes is not None and (schema := with_classes(data.schema, classes)) != data.schema:
             data = Examples.encode(schema, X, y, sample_weight, name)
-        return self.partial_fit_examples(data)
+        return self.partial_fit_examples(data, () if classes is None else map(label, classes))
 
-    def partial_fit_examples(self, data: Examples) -> Self:
+    def partial_fit_examples(self, data: Examples, announced: Iterable[str] = ()) -> Self:
         """`partial_fit`, for rows encoded by the model's schema or by one that extends it."""
         self._live = self._learn(self._resume(), data)
+        self._live.store.announce(announced)
         vars(self).pop("tree_", None)
         if not self.__sklearn_is_fitted__():
             self.seed_ = self._seed()
-        self._set_schema(data.schema)
+        self._set_schema(data.schema, self._live.store.training.absent_classes)
         return self
 
     @cached_property
     def tree_(self) -> Tree:  # type: ignore[override]
         assert self.schema and self._live
         return self._cut(self._live.frozen())
+
+    def training(self, data: Examples) -> Training:
+        """Weights stay as they are, since later rows change their average."""
+        return replace(super().training(data), scale=1.0)
 
     def fit_grown(self, grown: Grown) -> Self:
         self.check_params()

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from dtree.arrays import Floats
-from dtree.grow.chaid.significance import chi_square
+from dtree.grow.chaid.significance import ChiSquare, chi_square
 from dtree.grow.grower import Progress
 from dtree.grow.level import Level
 from dtree.grow.limits import Limits
@@ -26,10 +26,16 @@ from dtree.table.examples import Examples
 from dtree.table.schema import Schema
 from dtree.tree.reasons import Reason
 from dtree.tree.route import Entries
+from dtree.tree.training import count_scale
 from dtree.tree.tree import Tree
 
 Births = dict[tuple[int, ...], int]  # by a node's path: the first row that it could count
 _ROWS_PER_REPORT = 500
+
+
+def split_test(weights: Floats, n_rows: float) -> ChiSquare:
+    """The test of (branches, classes) weights that so many rows make up."""
+    return chi_square(weights * count_scale(weights.sum(), n_rows))
 
 
 class ID4Tree(LiveTree):
@@ -65,7 +71,7 @@ class ID4Tree(LiveTree):
             return node.children.setdefault(value, LiveNode(born=arrived))
         node.test, node.children = None, {}
         values, table = counts.of(best.test.feature)
-        if chi_square(table[1:].T).p < self.significance:
+        if split_test(table[1:].T, table[0].sum()).p < self.significance:
             node.test = best.test
             node.children = {value: LiveNode(born=arrived + 1) for value in values.tolist()}
         return None
@@ -125,6 +131,7 @@ class ID4Classifier(IncrementalClassifier):
     """
 
     max_rows = 100_000
+    counts_all_rows = False
     on_better_test = "{new} overtook {old}, so all below was discarded, to be learnt from new rows"
     on_split = "{new} passed the chi-square test, so the leaf was split on it"
     why_unlike_batch = "ID4 waits for a significant split, and its new nodes see only later rows."

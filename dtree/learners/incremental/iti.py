@@ -20,6 +20,7 @@ from dtree.table.examples import Examples
 from dtree.table.schema import Schema
 from dtree.tree.edit import cut
 from dtree.tree.reasons import Reason
+from dtree.tree.training import count_scale
 from dtree.tree.tree import Tree
 
 
@@ -32,7 +33,9 @@ class ITITree(RestructuringTree):
 
 def description_lengths(tree: Tree) -> tuple[Floats, Floats]:
     """The bits that describe each node's rows: as a leaf, and with its best-pruned branches."""
-    value, weight, n_classes = tree.stats.value, tree.stats.weight, len(tree.schema.classes)
+    stats, n_classes = tree.stats, len(tree.schema.classes)
+    scale = count_scale(stats.weight[0], stats.n_rows[0])
+    value, weight = stats.value * scale, stats.weight * scale
     per_error = np.log2(np.maximum(weight, 2)) + np.log2(max(n_classes - 1, 1))
     as_leaf = 1 + np.log2(n_classes) + (weight - value.max(axis=1)) * per_error
     # A test names its feature, then a category or a cut between two rows.

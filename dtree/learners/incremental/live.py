@@ -95,7 +95,8 @@ class LiveTree(ABC):
         impurity = ENTROPY.impurity(value.T)
         stats = Stats(table[:, 0].astype(np.int64), value.sum(axis=1), value, impurity)
         reason = np.where(impurity > 0, self.impure_leaf, Reason.PURE) * (splits.n_branches == 0)
-        return Tree(self.store.schema, splits, stats, reason, self.criterion)
+        store = self.store
+        return Tree(store.schema, splits, stats, reason, self.criterion, training=store.training)
 
     def _question(self, node: LiveNode) -> Question | None:
         if node.test is None or node.counts is None:

@@ -1,5 +1,6 @@
 """The rows seen so far, in codes that a new category or class does not disturb."""
 
+from collections.abc import Iterable
 from math import inf
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from dtree.arrays import Array, Floats, Ints, run_starts
 from dtree.table.examples import Examples
 from dtree.table.schema import Schema
+from dtree.tree.training import Training, has_weights
 
 BLANK = inf  # so that it sorts after every value, and equals itself
 
@@ -41,6 +43,8 @@ class Rows:
         self.values: list[list[float]] = []
         self.y: list[int] = []
         self.n_forgotten = 0
+        self.weighted = False
+        self.known_classes: set[int] = set()  # the codes that a row had, or that were announced
         self.follow(schema)
 
     def follow(self, schema: Schema) -> None:
@@ -75,7 +79,20 @@ class Rows:
         self.values += values.tolist()
         self.y += y.tolist()
         self.has_values |= ~blank.all(axis=0)
-        return list((new if data.weights is None else new[data.weights > 0]).tolist())
+        self.weighted |= has_weights(data)
+        counting = slice(None) if data.weights is None else data.weights > 0
+        self.known_classes.update(y[counting].tolist())
+        return list(new[counting].tolist())
+
+    def announce(self, labels: Iterable[str]) -> None:
+        codes = self.classes
+        self.known_classes.update(int(codes.code_at[codes.position[text]]) for text in labels)
+
+    @property
+    def training(self) -> Training:
+        codes = enumerate(self.classes.code_at.tolist())
+        absent = tuple(position for position, code in codes if code not in self.known_classes)
+        return Training(self.weighted, absent_classes=absent)
 
     def forget(self) -> None:
         self.n_forgotten += len(self.y)

@@ -38,6 +38,13 @@ def solve(
     return P @ (weighted @ Y), P
 
 
+def left_out_residuals(U: Floats, Y: Floats, weights: Floats, alpha: float) -> Floats:
+    """What `solve` would miss each row by if it were fitted on all the others."""
+    w, P = solve(U, Y, weights, alpha, forgetting=1)
+    leverage = weights * ((U @ P) * U).sum(axis=1)
+    return np.asarray((Y - U @ w) / np.maximum(1 - leverage, _PRECISION)[:, None])
+
+
 def _symmetric(variances: Floats, axes: Floats) -> Floats:
     # Exactly so, because forgetting would magnify any difference between its halves.
     P = (axes * variances) @ axes.T

@@ -30,7 +30,7 @@ class LinearLeaves(TreeEstimator):
 
     def fit_grown(self, grown: Grown) -> Self:
         self.check_params()
-        tree = self.unpruned(grown)
+        tree = self.prune(self.unpruned(grown), grown)
         models = {tree[leaf].path: model for leaf, model in self.leaf_models(tree, grown)}
         return self.adopt(replace(tree, leaf_models=models), grown.seed)
 
@@ -57,10 +57,13 @@ def by_ending(tree: Tree, X: Floats, start: Entries) -> Iterator[tuple[int, Ints
     """Each node where rows end, with those rows in the table's order and their weights."""
     if not len(start.rows):
         return
-    ended = Entries.join([ended for _, ended in route.descend(tree, X, start)])
-    order, weights = np.lexsort((ended.rows, ended.nodes)), ended.each_weight()
-    for run in np.split(order, np.flatnonzero(np.diff(ended.nodes[order])) + 1):
-        yield int(ended.nodes[run[0]]), ended.rows[run], weights[run]
+    yield from by_node(Entries.join([ended for _, ended in route.descend(tree, X, start)]))
+
+
+def by_node(entries: Entries) -> Iterator[tuple[int, Ints, Floats]]:
+    order, weights = np.lexsort((entries.rows, entries.nodes)), entries.each_weight()
+    for run in np.split(order, np.flatnonzero(np.diff(entries.nodes[order])) + 1):
+        yield int(entries.nodes[run[0]]), entries.rows[run], weights[run]
 
 
 def terms_of(data: Examples) -> Terms:

@@ -8,19 +8,23 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from dtree.arrays import Floats, Ints
+from dtree.arrays import TIE, Floats, Ints
 from dtree.errors import DataError
 from dtree.grow.search import Search
 from dtree.learners.estimator import Regressor, fixed
-from dtree.learners.knobs import Knob, Span
+from dtree.learners.knobs import ON_OFF, Knob, Span
 from dtree.learners.linear import least_squares
-from dtree.learners.linear.leaves import LinearLeaves, by_ending, moments, terms_of
+from dtree.learners.linear.leaves import LinearLeaves, by_ending, by_node, moments, terms_of
 from dtree.learners.own_rules import OwnRulesClassifier
 from dtree.learners.single_tree import Grown, TreeEstimator
+from dtree.prune.base import Decision, cheapest_subtree
 from dtree.table.examples import Examples
 from dtree.table.schema import UNSEEN
-from dtree.tree.linear import NUMBER, LinearModel
-from dtree.tree.route import Entries
+from dtree.tree.edit import cut
+from dtree.tree.linear import NUMBER, LinearModel, Terms
+from dtree.tree.reasons import Reason
+from dtree.tree.route import Entries, descend
+from dtree.tree.training import absent_classes
 from dtree.tree.tree import Tree
 
 MAX_CELLS = 25_000_000  # in all the leaves' matrices P together
@@ -40,7 +44,17 @@ RLSE_KNOBS = (
         spans=(Span(0.001, 1_000_000),),
         only_cuts=True,
     ),
+    Knob(
+        "line_pruning",
+        "Prune where one line will do",
+        "Keep a branch only if its lines clearly beat a single line, judging each row by a fit "
+        "to the other rows.",
+        ON_OFF,
+        only_cuts=True,
+    ),
 )
+# The lead that a branch needs, in standard errors. A count of wrong rows is the coarser measure.
+_LEAD = {"regression": 1.0, "classification": 1.5}
 
 
 class Updatable(TreeEstimator):
@@ -75,7 +89,8 @@ class RLSETree(LinearLeaves, Updatable):
     max_features: int | float | str | None = None
     alpha: float = 1000.0
     forgetting: float = 1.0
-    # Pruning would judge each leaf by a constant answer, which it does not give.
+    line_pruning: bool = True
+    # The usual pruning would judge each leaf by a constant answer, which it does not give.
     pruning: str | None = fixed(None)
     ccp_alpha: float = fixed(0.0)
     validation_fraction: float = fixed(1 / 3)
@@ -83,18 +98,29 @@ class RLSETree(LinearLeaves, Updatable):
     def search(self, growing: Examples, seed: int) -> Search:
         return Search(self._rules(growing, seed))
 
+    def prune(self, tree: Tree, grown: Grown, log: list[Decision] | None = None) -> Tree:
+        """Children first, cut each branch that does not clearly beat one line on left-out rows."""
+        if not self.line_pruning or tree.n_nodes == 1:
+            return tree
+        data, terms = grown.growing, _scaled_terms(tree, grown.growing)
+        loss, error = np.zeros((2, tree.n_nodes))
+        for arrived, _ in descend(tree, data.X, Entries.of(data)):
+            for node, rows, weights in by_node(arrived):
+                X, Y = data.X[rows], _targets(data, rows)
+                U = replace(terms, centre=moments(terms.values(X), weights)[0]).inputs(X)
+                missed = least_squares.left_out_residuals(
+                    U, Y - tree.output[node], weights, self.alpha
+                )
+                loss[node], error[node] = _loss_and_error(Y, missed, weights)
+        # Where a line is exact, the losses are mere rounding.
+        rounding = TIE * tree.stats.weight * tree.stats.impurity
+        marked = cheapest_subtree(tree, loss, _LEAD[self.task] * error + rounding, 0.0, log)
+        return cut(tree, marked * Reason.ONE_LINE.value)
+
     def leaf_models(self, tree: Tree, grown: Grown) -> Iterator[tuple[int, LinearModel]]:
-        data, start = grown.growing, Entries.of(grown.growing)
-        terms, classes = terms_of(data), np.arange(len(data.schema.classes))
-        if tree.n_leaves * (len(terms.feature) + 1) ** 2 > MAX_CELLS:
-            raise DataError(
-                f"{tree.n_leaves:,} leaves with {len(terms.feature)} terms each need too much "
-                "memory. Lower the max depth, or raise the min rows per leaf."
-            )
-        # The whole table's spread, as a leaf's own may be too narrow to trust a slope over.
-        _, spread = moments(terms.values(data.X[start.rows]), start.each_weight())
-        terms = replace(terms, scale=np.where((terms.category == NUMBER) & (spread > 0), spread, 1))
-        for leaf, rows, weights in by_ending(tree, data.X, start):
+        data, terms = grown.growing, _scaled_terms(tree, grown.growing)
+        classes = np.arange(len(data.schema.classes))
+        for leaf, rows, weights in by_ending(tree, data.X, Entries.of(data)):
             X = data.X[rows]
             own = replace(terms, centre=moments(terms.values(X), weights)[0])
             # Starting at the leaf's constant answer keeps the ridge from pulling the line to 0.
@@ -106,8 +132,7 @@ class RLSETree(LinearLeaves, Updatable):
             yield leaf, LinearModel(own, w, classes, len(rows), P)
 
     def update(self, data: Examples) -> Self:
-        self.tree_ = updated(self.tree, data, self.forgetting)
-        return self
+        return self.adopt(updated(self.tree, data, self.forgetting), self.seed_)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -137,19 +162,44 @@ class RLSETreeClassifier(OwnRulesClassifier, RLSETree):
             if not column.dropna().isin(classes).all():
                 raise DataError("y holds a class that `classes` does not name.")
             y = column.astype(pd.CategoricalDtype(sorted(set(classes))))
+            tree = self.fit(X, y, sample_weight).tree
+            training = replace(tree.training, absent_classes=())
+            return self.adopt(replace(tree, training=training), self.seed_)
         return super().partial_fit(X, y, sample_weight)
 
 
 def updated(tree: Tree, data: Examples, forgetting: float) -> Tree:
     """The same tree, with the models of the leaves that these rows reach brought up to date."""
-    models = dict(tree.leaf_models)
-    for node, rows, weights in by_ending(tree, data.X, Entries.of(data)):
+    models, training = dict(tree.leaf_models), tree.training
+    for node, rows, weights in by_ending(tree, data.X, Entries.of(training.for_learner(data))):
         if (model := tree[node].model) and model.inverse is not None:
             U, Y = model.terms.inputs(data.X[rows]), _targets(data, rows)
             w, P = least_squares.update(model.weights, model.inverse, U, Y, weights, forgetting)
             n_rows = model.n_rows + len(rows)
             models[tree[node].path] = replace(model, weights=w, inverse=P, n_rows=n_rows)
-    return replace(tree, leaf_models=models)
+    absent = tuple(sorted(set(training.absent_classes) & set(absent_classes(data))))
+    return replace(tree, leaf_models=models, training=replace(training, absent_classes=absent))
+
+
+def _scaled_terms(tree: Tree, data: Examples) -> Terms:
+    terms, start = terms_of(data), Entries.of(data)
+    if tree.n_leaves * (len(terms.feature) + 1) ** 2 > MAX_CELLS:
+        raise DataError(
+            f"{tree.n_leaves:,} leaves with {len(terms.feature)} terms each need too much "
+            "memory. Lower the max depth, or raise the min rows per leaf."
+        )
+    # The whole table's spread, as a leaf's own may be too narrow to trust a slope over.
+    _, spread = moments(terms.values(data.X[start.rows]), start.each_weight())
+    return replace(terms, scale=np.where((terms.category == NUMBER) & (spread > 0), spread, 1))
+
+
+def _loss_and_error(Y: Floats, missed: Floats, weights: Floats) -> tuple[float, float]:
+    """The weight of the wrong rows or the squared error, and about its standard error."""
+    if Y.shape[1] > 1:
+        wrong = weights[(Y - missed).argmax(axis=1) != Y.argmax(axis=1)]
+        return wrong.sum(), np.sqrt(wrong @ wrong)
+    loss, shares = float(weights @ missed[:, 0] ** 2), weights / weights.sum()
+    return loss, loss * np.sqrt(2 * shares @ shares)
 
 
 def _targets(data: Examples, rows: Ints) -> Floats:

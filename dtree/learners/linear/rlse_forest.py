@@ -22,6 +22,7 @@ class RLSEForestRegressor(Forest, Updatable, Regressor):
     max_features: int | float | str | None = "sqrt"
     alpha: float = 1000.0
     forgetting: float = 1.0
+    line_pruning: bool = True
     criterion: str = fixed("squared_error")
     min_samples_split: int | float = fixed(2)
     min_weight_fraction_leaf: float = fixed(0.0)

@@ -10,6 +10,7 @@ from dtree.plots import style
 from dtree.plots.palette import NEUTRAL, VALUE_SCALE, class_colour, class_marker
 from dtree.plots.style import Spec
 from dtree.table.schema import UNSEEN
+from dtree.wording import format_number
 
 _EDGE = "rgba(16,20,27,0.75)"
 # The part of the hover texts that no knob changes is half the cost of a figure.
@@ -143,4 +144,4 @@ def _row_texts(plane: Plane) -> list[str]:
 def _target_texts(plane: Plane, values: Array) -> list[str]:
     schema = plane.schema
     labels = [style.plain(label) for label in (*schema.class_labels, "not in training")]
-    return [labels[v] if schema.classes else f"{v:.6g}" for v in values.tolist()]
+    return [labels[v] if schema.classes else format_number(v, 6, "") for v in values.tolist()]
