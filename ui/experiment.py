@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from dtree.arrays import Ints
@@ -21,15 +20,12 @@ from dtree.grow.grower import Progress
 from dtree.learners.forest import Forest, GrownForest
 from dtree.learners.single_tree import Grown, TreeEstimator
 from dtree.table.examples import Examples
-from dtree.table.new_rows import read_new_rows
-from dtree.table.read import ReadOptions
+from dtree.table.read import Reading
 from dtree.table.roles import Selection
-from dtree.table.schema import Schema
 from dtree.tree.route import entries_at
 from dtree.tree.tree import Node, Tree
 from dtree.wording import quote
 from ui.plan import Plan
-from ui.sources import File
 
 T = TypeVar("T")
 Part = Literal["train", "test"]
@@ -59,7 +55,7 @@ class Experiment:
     n_without_target: int
     notes: tuple[str, ...]  # on rows that do not count as one might expect
     split: TrainTest
-    test_frame: pd.DataFrame | None  # the separate test file, which `split.test_rows` then index
+    test_reading: Reading | None  # of the separate test file, which `split.test_rows` then index
     grown: Grown
     model: TreeEstimator  # fitted, and shared: use `with_params` for a variant
 
@@ -67,7 +63,7 @@ class Experiment:
     def run(cls, plan: Plan, progress: Progress | None = None) -> "Experiment":
         """Raises DataError if the plan gives no tree."""
         cache, learner, rows = plan.source.cache, plan.learner, plan.rows_key
-        kept, n_blank, notes, split, test_frame = cache.get(("split", rows), lambda: _split(plan))
+        kept, n_blank, notes, split, reading = cache.get(("split", rows), lambda: _split(plan))
         growth = rows, learner.growth_key()
 
         def grow(depth: int | None) -> Grown:
@@ -90,7 +86,7 @@ class Experiment:
         any_depth = growth, repr(learner.with_params(max_depth=None))
         keys = Keys(rows, growth, any_depth, (any_depth, learner.max_depth))
         model = cache.get(("model", keys.model), lambda: learner.with_params().fit_grown(grown))
-        return cls(plan, keys, kept, n_blank, notes, split, test_frame, grown, model)
+        return cls(plan, keys, kept, n_blank, notes, split, reading, grown, model)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`key` holds a name, one of `keys`, and whatever else the value depends on."""
@@ -103,6 +99,10 @@ class Experiment:
     @property
     def test(self) -> Examples | None:
         return self.split.test
+
+    @property
+    def test_frame(self) -> pd.DataFrame | None:
+        return self.test_reading.frame if self.test_reading else None
 
     @property
     def tree(self) -> Tree:
@@ -252,39 +252,24 @@ def _check_forest_size(forest: Forest, train: Examples) -> None:
         )
 
 
-def _split(plan: Plan) -> tuple[Ints, int, tuple[str, ...], TrainTest, pd.DataFrame | None]:
+def _split(plan: Plan) -> tuple[Ints, int, tuple[str, ...], TrainTest, Reading | None]:
     chosen = plan.choose_rows()
-    split, test_frame = _true_split(plan, chosen)
+    split, reading = _true_split(plan, chosen)
     train = with_label_noise(split.train, plan.settings.label_noise, plan.settings.seed)
     notes, weight = tuple(chosen.notes), plan.roles.weight
-    if test_frame is not None and weight and not weight_column(chosen, test_frame):
+    if reading and weight and not weight_column(chosen, reading.frame):
         notes += (f"The test file has no column {quote(weight)}, so each of its rows counts once.",)
-    return chosen.kept, chosen.n_without_target, notes, replace(split, train=train), test_frame
+    return chosen.kept, chosen.n_without_target, notes, replace(split, train=train), reading
 
 
-def _true_split(plan: Plan, chosen: Selection) -> tuple[TrainTest, pd.DataFrame | None]:
+def _true_split(plan: Plan, chosen: Selection) -> tuple[TrainTest, Reading | None]:
     data = chosen.examples
     if (file := plan.source.test_file) is None:
         return train_test(data, plan.settings.test_share, plan.settings.seed), None
     try:
-        frame = _read_test(file, data.schema, plan.source.read_options)[0]
-        return with_test_file(chosen, frame), frame
+        reading = file.read_for(data.schema, with_target=True)
+        return with_test_file(chosen, reading.frame), reading
     except DataError as error:
         raise UnfitTestFileError(
             f'The test file "{file.name}" was dropped, as it does not fit this table. {error}'
         ) from error
-
-
-def _read_test(
-    file: File, schema: Schema, table: ReadOptions
-) -> tuple[pd.DataFrame, Ints, Examples]:
-    """Values are spelt as in the table, but the file's layout may be another."""
-    assert isinstance(file.content, bytes)
-    options = ReadOptions(decimal=table.decimal, day_first=table.day_first, missing=table.missing)
-    reading = read_new_rows(schema, file.content, file.name, options, with_target=True)
-    frame = reading.frame
-    frame.attrs["notes"] = reading.notes
-    if frame[schema.target].isna().all():
-        raise DataError(f'It has no values of the target "{schema.target}".')
-    rows = np.flatnonzero(frame[schema.target].notna())
-    return frame, rows, Examples.encode(schema, frame.iloc[rows], frame[schema.target].iloc[rows])

@@ -81,7 +81,8 @@ class Plan:
     def rows_key(self) -> Hashable:
         """All that decides the training and test rows."""
         source = self.source
-        test = source.test_file.digest if source.test_file else self.settings.test_share
+        file = source.test_file
+        test = (file.digest, file.options, file.hints) if file else self.settings.test_share
         return self.columns_key, test, self.settings.label_noise, self.settings.seed
 
     def choose_rows(self) -> Selection:

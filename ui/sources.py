@@ -1,8 +1,9 @@
 """Where a table comes from: the bundled catalogue, an upload or pasted cells, perhaps edited."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from typing import Any
 from uuid import uuid4
 
 import pandas as pd
@@ -11,8 +12,10 @@ from dtree.paths import DATA_DIR
 from dtree.table import guesses, roles
 from dtree.table.datasets import DATASETS, load_frame
 from dtree.table.encode import categories_of
-from dtree.table.read import Reading, ReadOptions, read_pasted, read_source
-from dtree.table.schema import Task, label
+from dtree.table.new_rows import read_new_rows
+from dtree.table.read import Reading, ReadOptions, read_source
+from dtree.table.read.options import Hints
+from dtree.table.schema import Schema, Task, label
 from ui.cache import MEGABYTE, SHARED, Cache
 
 UPLOAD_PREFIX = "upload-"
@@ -26,6 +29,8 @@ class File:
 
     content: bytes | str
     name: str = PASTED_TITLE
+    hints: Hints = field(default_factory=Hints)
+    options: ReadOptions = DETECT  # the visitor's overrides, for a test file or new rows
 
     @property
     def is_pasted(self) -> bool:
@@ -37,9 +42,17 @@ class File:
         return hashlib.sha256(data).hexdigest()[:20]
 
     def read(self, options: ReadOptions) -> Reading:
-        if isinstance(self.content, str):
-            return read_pasted(self.content, options)
-        return read_source(self.content, self.name, options)
+        return read_source(self.content, self.name, options, self.hints)
+
+    def read_for(self, schema: Schema, with_target: bool = False) -> Reading:
+        """As the table that a model learnt from was read."""
+        content, name, hints = self.content, self.name, self.hints
+        return read_new_rows(
+            schema, content, name, self.options, with_target=with_target, hints=hints
+        )
+
+    def read_with(self, overrides: dict[str, Any]) -> "File":
+        return replace(self, options=replace(self.options, **overrides))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,13 @@ from typing import Any, cast
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dtree.errors import DataError
 from dtree.table.datasets import DATASETS
 from dtree.table.edits import column_type
 from dtree.table.read import ReadOptions
+from dtree.table.read.options import Hints
 from ui.settings import AS_IN_THE_BOOK, TEXTBOOK_ROWS, Settings
 from ui.sources import DETECT, File, Source, bundled, from_file
 
@@ -63,6 +65,14 @@ def turn(**knobs: Any) -> None:
 
 def upload() -> Source | None:
     return cast(Source | None, st.session_state.get("upload"))
+
+
+def take(uploaded: UploadedFile, is_second: bool = False) -> File:
+    """An upload. The table's own workbook, given as a second file, means its other sheet."""
+    content, own = uploaded.getvalue(), table()
+    is_same = is_second and own.file is not None and own.file.content == content
+    in_use = own.reading.options.sheet if own.reading and is_same else None
+    return File(content, uploaded.name, Hints(st.context.locale, not_sheet=in_use))
 
 
 def load(file: File, options: ReadOptions = DETECT) -> None:

@@ -36,13 +36,21 @@ def _guarded(cell: Any) -> str | None:
     return f"'{text}" if text and _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
+def fits_a_sheet(frame: pd.DataFrame) -> bool:
+    texts = (column for _, column in frame.items() if isinstance(column.dtype, pd.StringDtype))
+    return len(frame) < XLSX_ROWS and not any((c.str.len() > XLSX_CHARACTERS).any() for c in texts)
+
+
 def to_xlsx_bytes(frame: pd.DataFrame) -> bytes:
     """Text that is just how a spreadsheet shows a number becomes one; 007 and 1.50 stay text."""
     import openpyxl  # slow to load, and seldom needed
     from openpyxl.cell import WriteOnlyCell
 
-    if len(frame) >= XLSX_ROWS:
-        raise DataError(f"A sheet holds up to {XLSX_ROWS - 1:,} rows. Save these as CSV.")
+    if not fits_a_sheet(frame):
+        raise DataError(
+            f"A sheet holds up to {XLSX_ROWS - 1:,} rows, and a cell up to {XLSX_CHARACTERS:,} "
+            "characters. Save this table as CSV."
+        )
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Predictions")
     sheet.freeze_panes = "A2"
@@ -60,9 +68,7 @@ def to_xlsx_bytes(frame: pd.DataFrame) -> bytes:
             return value
         if is_untyped and _EXACT_NUMBER.fullmatch(text):
             return float(text)
-        if len(text := _UNWRITABLE.sub(lambda c: f"_x{ord(c[0]):04X}_", text)) > XLSX_CHARACTERS:
-            raise DataError(f"A cell holds up to {XLSX_CHARACTERS:,} characters. Save this as CSV.")
-        shown = WriteOnlyCell(sheet, text)
+        shown = WriteOnlyCell(sheet, _UNWRITABLE.sub(lambda c: f"_x{ord(c[0]):04X}_", text))
         shown.data_type = "s"  # and so neither a formula nor an error
         return shown
 

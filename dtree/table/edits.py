@@ -12,7 +12,7 @@ from dtree.table.encode import as_numbers, describe, read_features
 from dtree.table.read import ColumnType
 from dtree.table.schema import Feature
 from dtree.table.values import KINDS_OF_DTYPE
-from dtree.wording import examples, quote
+from dtree.wording import quote
 
 Cells = Mapping[str, Any]  # some of one row's values, by column
 
@@ -51,6 +51,20 @@ def apply_edits(
     return edited
 
 
+def encode_typed(feature: Feature, text: str | None) -> float:
+    """What was typed in a field, encoded. Text that is no value raises DataError."""
+    return float(as_numbers(feature, _read(feature, [text]))[0])
+
+
+def _read(feature: Feature, cells: list[Any]) -> Any:
+    (read,) = read_features([feature], [np.array(cells, dtype=object)])
+    for text in read.unread:
+        raise DataError(
+            f"{quote(feature.name)} takes a {feature.kind}, which {quote(text)} is not."
+        )
+    return read.values
+
+
 def _written(column: pd.Series) -> list[str | None]:
     feature = describe(column)
     if feature.is_nominal:
@@ -63,11 +77,7 @@ def _typed(cells: list[Any], like: pd.Series) -> pd.Series:
     feature = describe(like)
     if feature.is_nominal:
         return pd.Series(_categories(cells, feature))
-    (read,) = read_features([feature], [np.array(cells, dtype=object)])
-    if read.unread:
-        shown = examples([*read.unread])
-        raise DataError(f"Column {quote(feature.name)} holds {feature.kind}s, but not {shown}.")
-    values = pd.Series(read.values)
+    values = pd.Series(_read(feature, cells))
     return (
         values.astype(like.dtype) if like.dtype.kind != "i" or (values % 1 == 0).all() else values
     )

@@ -123,7 +123,7 @@ def _lost_zeros(cells: Cells, values: Array) -> str | None:
     if len(twins := pairs[pairs["value"].duplicated(keep=False)].sort_values("value")):
         one, other = map(quote, twins["text"].iloc[:2])
         return Merger(f"read as numbers, so {one} and {other} are the same value.")
-    if first := next(filter(PADDED.fullmatch, pairs["text"]), None):
+    if first := next((text for text in pairs["text"] if PADDED.fullmatch(text)), None):
         return f"read as numbers, so {quote(first)} loses its leading zeros."
     return None
 

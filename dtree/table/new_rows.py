@@ -26,7 +26,7 @@ _NO_HINTS = Hints()
 
 def read_new_rows(
     schema: Schema,
-    data: bytes,
+    data: bytes | str,
     name: str = "",
     options: ReadOptions | None = None,
     *,

@@ -2,7 +2,6 @@
 
 import html
 import re
-from datetime import date
 
 import pytest
 
@@ -34,7 +33,12 @@ def give(visitor, key, name, text):
 def test_a_picked_row_has_its_true_answer_until_it_is_changed(visitor):
     visitor.set(picked_row=1)
     assert answer(visitor) == "setosa" and "✓ Right." in visitor.text
-    assert [visitor.widget(f"field_number_{i}").value for i in range(4)] == [5.1, 3.5, 1.4, 0.2]
+    assert [visitor.widget(f"field_number_{i}").value for i in range(4)] == [
+        "5.1",
+        "3.5",
+        "1.4",
+        "0.2",
+    ]
     visitor.click("apply_other")
     assert answer(visitor) == "versicolor" and "true answer" not in visitor.text
     assert answer(visitor.click("undo_change")) == "setosa"
@@ -42,9 +46,9 @@ def test_a_picked_row_has_its_true_answer_until_it_is_changed(visitor):
 
 
 def test_the_row_outlasts_a_knob_but_not_the_data(visitor):
-    visitor.set(field_number_0=9.9, algorithm="c45")
-    assert visitor.widget("field_number_0").value == 9.9
-    assert visitor.set(dataset="wine").widget("field_number_0").value != 9.9
+    visitor.set(field_number_0="9.9", algorithm="c45")
+    assert visitor.widget("field_number_0").value == "9.9"
+    assert visitor.set(dataset="wine").widget("field_number_0").value != "9.9"
 
 
 def test_blanks_are_explained(visitor):
@@ -61,15 +65,15 @@ def test_regression_moves_up_and_down(visitor):
 
 
 def test_dates_are_dates(visitor):
-    visitor.upload(DAYS).set(test_percent=0, field_date_0=date(2024, 3, 2))
+    visitor.upload(DAYS).set(test_percent=0, field_date_0="2 Mar 2024")
     assert "day from 2024-03-02 to 2024-03-15" in visitor.text
-    assert visitor.click("apply_other").widget("field_date_0").value == date(2024, 3, 15)
+    assert visitor.click("apply_other").widget("field_date_0").value == "2024-03-15"
     assert answer(visitor) == "late"
 
 
 def test_with_many_features_only_those_in_use_are_unfolded(visitor):
     def fields():
-        return sum(field.key.startswith("field_") for field in visitor.app.number_input)
+        return sum(field.key.startswith("field_") for field in visitor.app.text_input)
 
     visitor.set(dataset="breast_cancer")
     assert 1 <= fields() <= 7  # a tree of depth 3 asks at most 7 questions

@@ -43,6 +43,7 @@ def warned(lines, **options):
     ("cells", "encoding", "language"),
     [
         (["是", "否"], "gbk", "zh-CN"),
+        (["是", "否"], "gbk", "Chinese (Simplified)_China.936"),
         (["£", "€"], "cp1252", "en-GB"),
         (["да", "нет"], "cp1251", "ru"),
         (["はい", "いいえ"], "cp932", "ja_JP"),
@@ -59,7 +60,7 @@ def test_a_file_that_is_not_unicode_is_read_in_its_owners_code_page(cells, encod
 
 
 def test_a_wrong_guess_of_the_encoding_shows_its_cells(monkeypatch):
-    monkeypatch.setattr(locale, "getlocale", lambda: ("en_US", "UTF-8"))
+    monkeypatch.setattr(locale, "setlocale", lambda _: "en_US.UTF-8")
     assert '"ÊÇ"' in warned(("x,y\n" + "1,是\n2,否\n" * 100).encode("gbk"))
 
 

@@ -6,6 +6,7 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
+from dtree.errors import DataError
 from dtree.table.edits import apply_edits, editable
 from dtree.wording import counted
 from ui import state
@@ -26,6 +27,7 @@ class Sheet:
     key: str
     start: pd.DataFrame
     result: Source
+    problem: str = ""  # why the last edit was not taken
 
 
 def editor(plan: Plan, experiment: Experiment | None) -> None:
@@ -70,14 +72,21 @@ def _grid(table: Source) -> None:
         on_change=_take_edits,
         args=(sheet,),
     )
+    with st.container():
+        if sheet.problem:
+            say(sheet.problem, "problem", lead="The tree waits until this is mended.")
 
 
 def _take_edits(sheet: Sheet) -> None:
     edits, table = st.session_state[sheet.key], sheet.result
     changed = {int(row): cells for row, cells in edits["edited_rows"].items()}
     original = (table.unedited or table).frame
-    frame = apply_edits(sheet.start, original, changed, edits["added_rows"], edits["deleted_rows"])
-    sheet.result = table.edited(frame)
+    added, removed = edits["added_rows"], edits["deleted_rows"]
+    try:
+        sheet.result = table.edited(apply_edits(sheet.start, original, changed, added, removed))
+        sheet.problem = ""
+    except DataError as error:
+        sheet.problem = str(error)
     state.revise(sheet.result)
 
 

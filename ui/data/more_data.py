@@ -1,5 +1,7 @@
 """Two more ways to bring data: a separate test file, and pasted cells."""
 
+from typing import Any
+
 import streamlit as st
 
 from dtree.table.schema import UNSEEN
@@ -7,6 +9,7 @@ from dtree.wording import counted
 from ui import state
 from ui.choices import DATA_TAB
 from ui.data.columns import show_rows
+from ui.data.reading import second_file
 from ui.experiment import Experiment
 from ui.panels import summary
 from ui.plan import Plan
@@ -34,14 +37,19 @@ def separate_test(plan: Plan, experiment: Experiment | None) -> None:
         say(f"Left out, as the target is blank: {counted(n_blank, 'row')}.", "note")
     if test.schema.classes and (n_new := int((test.y == UNSEEN).sum())):
         say(f"Of a class that the table lacks, so always wrong: {counted(n_new, 'row')}.", "note")
-    for note in frame.attrs["notes"]:
-        say(note, "note")
+
+    def change(values: dict[str, Any]) -> None:
+        other = file.read_with(values)
+        other.read_for(test.schema, with_target=True)  # The file stays as it is if this fails.
+        state.set_test_file(other)
+
+    second_file("test", file, experiment.test_reading, change)
     show_rows(frame, "test_page", height=280)
 
 
 def _take_test_file() -> None:
     if file := st.session_state["test_upload"]:
-        state.set_test_file(File(file.getvalue(), file.name))
+        state.set_test_file(state.take(file, is_second=True))
 
 
 def paste() -> None:

@@ -1,5 +1,6 @@
 """How the table was read, with a control to overrule each guess."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,19 +11,20 @@ import streamlit as st
 
 from dtree.errors import DataError
 from dtree.table.edits import column_type
+from dtree.table.notes import Doubt, Merger
 from dtree.table.read import COLUMN_TYPES, Reading, ReadOptions
+from dtree.table.read.text import ENCODINGS
 from dtree.wording import shorten
 from ui import state
 from ui.data.columns import page_of, show_rows
 from ui.plan import Plan
-from ui.sources import DETECT, Source
+from ui.sources import DETECT, File, Source
 from ui.text import say
 
 TYPES_ACROSS = 6
 TYPES_PER_PAGE = 18
 RAW_CHARACTERS = 600
 _AUTO = "Detect"
-_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc-kr", "cp1252", "cp1251")
 
 Change = Callable[[dict[str, Any]], None]
 
@@ -39,7 +41,7 @@ _CHOICES = {
     "separator": Choice(
         "Separator", {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "|"}, True
     ),
-    "encoding": Choice("Encoding", {name: name for name in _ENCODINGS}, True),
+    "encoding": Choice("Encoding", {name: name for name in ENCODINGS}, True),
     "decimal": Choice("Decimal mark", {".": "point (1.5)", ",": "comma (1,5)"}),
     "day_first": Choice("Dates such as 03/04", {True: "day first", False: "month first"}),
 }
@@ -49,9 +51,7 @@ def account(plan: Plan) -> None:
     source = plan.source
     kind = f"read as {source.reading.format}" if source.reading else "bundled with dtree"
     say(f"{source.title}, {kind}", "heading")
-    with st.container():
-        if problem := st.session_state.pop("override_problem", None):
-            say(problem, "problem", lead="That did not work, so nothing was changed.")
+    _say_problem()
     if source.unedited:
         say("Reading the table again would lose your edits. Undo them first.", "note")
         st.button("Undo all edits", on_click=state.revise, args=(source.unedited,))
@@ -59,24 +59,93 @@ def account(plan: Plan) -> None:
     if source.reading:
         say("dtree worked these out from the file. Change any that is wrong.", "caption")
         _controls("read", source.read_options, source.reading, _override)
+        _encodings("read", source.reading, _override)
+        _notes(source)
     else:
         say("For your own file, the separator, encoding and more can be set here.", "caption")
     say("Column types", "heading")
     say(
-        "A number or a date is split at a threshold, a category by its values. Codes, such as "
+        "A number, a date or a duration is split at a threshold, a category by its values. Codes, such as "
         "postcodes, are better as categories.",
         "caption",
     )
     _types(source)
     if source.read_options != DETECT:
         st.button("Detect everything again", "detect", on_click=_override, args=(vars(DETECT),))
-    if source.reading:
-        say("What the reader noticed", "heading")
-        with st.container(height=200 if len(source.notes) > 6 else "content", border=False):
-            for note in source.notes or ("Nothing was skipped, merged or reinterpreted.",):
-                say(note, "note")
     say("The result", "heading")
     show_rows(source.frame, "result_page", height=240)
+
+
+def _say_problem() -> None:
+    with st.container():
+        if problem := st.session_state.pop("override_problem", None):
+            say(problem, "problem", lead="That did not work, so nothing was changed.")
+
+
+def _notes(source: Source) -> None:
+    say("What the reader noticed", "heading")
+    notes = sorted(source.notes, key=lambda note: not isinstance(note, Doubt))
+    with st.container(height=260 if len(notes) > 6 else "content", border=False, gap="xsmall"):
+        for number, note in enumerate(notes or ["Nothing was skipped, merged or reinterpreted."]):
+            if not (isinstance(note, Merger) and note.column):
+                say(note, "note")
+                continue
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                say(note, "note")
+                st.button(
+                    "Keep as typed",
+                    f"keep_{number}",
+                    help="Read this column as categories, each exactly as the file has it.",
+                    on_click=_retype,
+                    args=(note.column, "category"),
+                )
+
+
+def _encodings(prefix: str, reading: Reading, change: Change) -> None:
+    """The cells that depend on the encoding, as each one would read them."""
+    if not reading.foreign:
+        return
+    previews: dict[str, str] = {}
+    for encoding in filter(None, (reading.options.encoding, *ENCODINGS[2:])):
+        texts = [cell.decode(encoding, "replace") for cell in reading.foreign]
+        if not any("\ufffd" in text[:-1] for text in texts):
+            # Pills are read as Markdown, whose marks are all ASCII.
+            shown = (re.sub(r"[!-/:-@\[-`{-~\ufffd]", "", text)[:10] for text in texts)
+            previews.setdefault("  ·  ".join(shown), encoding)
+    labels = {encoding: preview for preview, encoding in previews.items()}
+    st.pills(
+        "This file does not say how its letters are stored. Which of these looks right?",
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        **state.bind(
+            f"{prefix}_letters",
+            reading.options.encoding if reading.options.encoding in labels else None,
+            lambda encoding: change({"encoding": encoding}),
+        ),
+    )
+
+
+def second_file(prefix: str, file: File, reading: Reading | None, change: Change) -> None:
+    """The notes on a test file or on new rows and, if anything was open, a way to settle it."""
+    notes = reading.notes if reading else ()
+    with st.container(gap="xsmall"):
+        for note in notes:
+            say(note, "note")
+
+    def attempt(values: dict[str, Any]) -> None:
+        try:
+            change(values)
+        except DataError as error:
+            st.session_state["override_problem"] = str(error)
+
+    _say_problem()
+    is_open = not reading or len(reading.sheets) > 1 or any(isinstance(n, Doubt) for n in notes)
+    if is_open or file.options != DETECT:
+        with st.expander("Read this file another way", key=f"{prefix}_ways"):
+            _controls(prefix, file.options, reading, attempt)
+            if reading:
+                _encodings(prefix, reading, attempt)
 
 
 def rescue() -> None:
@@ -121,7 +190,7 @@ def _override(values: dict[str, Any]) -> None:
 
 def _controls(prefix: str, options: ReadOptions, reading: Reading | None, change: Change) -> None:
     used, choices = reading.options if reading else DETECT, dict(_CHOICES)
-    if reading and prefix == "read":  # Offer only what this format has.
+    if reading and prefix != "rescue":  # Offer only what this format has.
         for name in ("header", "separator", "encoding"):
             if getattr(used, name) is None:
                 del choices[name]
@@ -135,7 +204,7 @@ def _controls(prefix: str, options: ReadOptions, reading: Reading | None, change
     row.text_input(
         "Also means missing",
         placeholder=", ".join(used.missing or ()) or "such as -999, unknown",
-        help="Separate several by commas. A blank cell and ? are always missing.",
+        help="Separate several by commas. They add to a blank cell, ? and those detected.",
         width=190,
         **state.bind(
             f"{prefix}_missing",
@@ -166,10 +235,11 @@ def _select(
     )
 
 
-def _types(source: Source) -> None:
-    def retype(name: str, kind: str) -> None:
-        _override({"types": {**source.read_options.column_types, name: kind}})
+def _retype(name: str, kind: str) -> None:
+    _override({"types": {**state.table().read_options.column_types, name: kind}})
 
+
+def _types(source: Source) -> None:
     columns = list(source.frame.columns)
     names = page_of(columns, TYPES_PER_PAGE, "type_page")
     for start in range(0, len(names), TYPES_ACROSS):
@@ -183,5 +253,5 @@ def _types(source: Source) -> None:
                     f"Type of column {position + 1}",
                     COLUMN_TYPES,
                     label_visibility="collapsed",
-                    **state.bind(f"type_{position}", kind, partial(retype, name)),
+                    **state.bind(f"type_{position}", kind, partial(_retype, name)),
                 )

@@ -1,10 +1,12 @@
 """The script that rebuilds the sidebar's experiment, whatever its table came from."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from dtree.export.script import reproduce
 from dtree.table.edits import column_type
-from dtree.table.read import ReadOptions
+from dtree.table.read import Reading, ReadOptions
 from dtree.table.schema import label
 from ui.experiment import Experiment
 
@@ -14,13 +16,13 @@ TABLE_FILE = "table.csv"
 def script(experiment: Experiment) -> str:
     plan, source = experiment.plan, experiment.plan.source
     used = [*dict.fromkeys([*plan.trained_features, plan.target, *plan.roles.columns])]
-    table = source.read_options
+    options = _pinned(source.read_options, source.reading)
     is_bundled = source.file is None and not source.is_edited
     text = reproduce(
         experiment.model,
         dataset=source.key if is_bundled else None,
         file_name=TABLE_FILE if source.is_edited else source.file_name,
-        read_options=_as_saved(source.frame[used]) if source.is_edited else source.read_options,
+        read_options=_as_saved(source.frame[used]) if source.is_edited else options,
         target=plan.target,
         features=plan.trained_features,
         test_share=plan.settings.test_share,
@@ -28,13 +30,32 @@ def script(experiment: Experiment) -> str:
         label_noise=plan.settings.label_noise,
         roles=plan.roles,
         test_file=source.test_file.name if source.test_file else None,
-        test_options=ReadOptions(
-            decimal=table.decimal, day_first=table.day_first, missing=table.missing
-        ),
+        test_options=_test_options(experiment),
     )
     if source.is_edited:
         text = text.replace("\nfeatures = ", f"\n{_orders(source.frame[used])}features = ", 1)
     return text
+
+
+def _pinned(options: ReadOptions, reading: Reading | None) -> ReadOptions:
+    """Another machine might guess another encoding."""
+    return (
+        replace(options, encoding=reading.options.encoding)
+        if reading and reading.foreign
+        else options
+    )
+
+
+def _test_options(experiment: Experiment) -> ReadOptions | None:
+    source, reading = experiment.plan.source, experiment.test_reading
+    if not (source.test_file and reading):
+        return None
+    options = replace(_pinned(source.test_file.options, reading), sheet=reading.options.sheet)
+    if not (source.is_edited and source.reading):
+        return options
+    table = source.reading.options  # which the downloaded table no longer shows
+    names = "decimal", "day_first", "missing"
+    return replace(options, **{n: getattr(table, n) for n in names if getattr(options, n) is None})
 
 
 def _as_saved(frame: pd.DataFrame) -> ReadOptions:

@@ -1,49 +1,85 @@
 """Predictions for every row of a file."""
 
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from dtree.export.predictions import predictions_table, read_rows_for, to_csv_bytes
+from dtree.errors import DataError
+from dtree.export.predictions import predictions_table, to_csv_bytes, to_xlsx_bytes
+from dtree.export.spreadsheet import fits_a_sheet
+from dtree.table.cells.blanks import text_of
+from dtree.table.read import Reading
 from dtree.wording import counted, shorten
+from ui import state
+from ui.data.reading import second_file
 from ui.predict.models import Predictor
+from ui.sources import File
 from ui.text import say
 
 PREVIEW_ROWS = 100
 
 
-def batch(predictor: Predictor) -> None:
-    model = predictor.model
-    say("Predict a whole file", "heading")
-    names = shorten(", ".join(model.schema.names), 300)
-    say(f"It needs these columns, in any order: {names}. Other columns are kept.", "caption")
-    file = st.file_uploader("New rows (CSV, Excel, …)", key="new_rows")
-    if file is None:
-        return
+@dataclass(frozen=True, eq=False)
+class Batch:
+    reading: Reading | None = None
+    table: pd.DataFrame | None = None
+    problem: str = ""
 
-    def predict() -> tuple[pd.DataFrame, int, tuple[str, ...]]:
-        with st.spinner("Predicting"):
-            reading = read_rows_for(model, file.getvalue(), file.name)
-            return predictions_table(model, reading.frame), reading.frame.shape[1], reading.notes
+
+def batch(predictor: Predictor) -> None:
+    say("Predict a whole file", "heading")
+    names = shorten(", ".join(predictor.model.schema.names), 300)
+    say(
+        f"It needs these columns, in any order: {names}. Every cell comes back as it is.", "caption"
+    )
+    upload = st.file_uploader("New rows (CSV, Excel, …)", key="new_rows")
+    if upload is None:
+        return
+    if st.session_state.get("rows_file", (None,))[0] != upload.file_id:
+        st.session_state["rows_file"] = upload.file_id, state.take(upload, is_second=True)
+    file: File = st.session_state["rows_file"][1]
+
+    def change(values: dict[str, Any]) -> None:
+        st.session_state["rows_file"] = upload.file_id, file.read_with(values)
 
     # Not in the predictor's cache, which all visitors share when the training table is bundled.
-    key = file.file_id, predictor.key
+    key = upload.file_id, file.options, predictor.key
     if st.session_state.get("predicted_file", (None,))[0] != key:
-        st.session_state["predicted_file"] = key, predict()
-    table, n_given, notes = st.session_state["predicted_file"][1]
-    for note in notes:
-        say(note, "note")
+        st.session_state["predicted_file"] = key, _predict(predictor, file)
+    done: Batch = st.session_state["predicted_file"][1]
+    if done.problem:
+        say(done.problem, "problem")
+    second_file("rows", file, done.reading, change)
+    if done.reading and done.table is not None:
+        _result(done.table, done.reading.frame.shape[1])
+
+
+def _predict(predictor: Predictor, file: File) -> Batch:
+    try:
+        with st.spinner("Predicting"):
+            reading = file.read_for(predictor.model.schema)
+            return Batch(reading, predictions_table(predictor.model, reading.frame))
+    except DataError as error:
+        return Batch(problem=str(error))
+
+
+def _result(table: pd.DataFrame, n_given: int) -> None:
+    writers = {"xlsx": to_xlsx_bytes} if fits_a_sheet(table) else {}
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download predictions.csv",
-            lambda: to_csv_bytes(table),
-            "predictions.csv",
-            "text/csv",
-            type="primary",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        for ending, write in (writers | {"csv": to_csv_bytes}).items():
+            st.download_button(
+                f"Download predictions.{ending}",
+                partial(write, table),
+                f"predictions.{ending}",
+                type="secondary" if writers and ending == "csv" else "primary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
         shown = f" The first {PREVIEW_ROWS} are shown." * (len(table) > PREVIEW_ROWS)
         say(f"{counted(len(table), 'row')} predicted.{shown}")
-    answers_first = [*table.columns[n_given:], *table.columns[:n_given]]
-    preview = table.head(PREVIEW_ROWS)[answers_first]
-    st.dataframe(preview.set_axis(pd.RangeIndex(1, len(preview) + 1, name="row")))
+    head = table.head(PREVIEW_ROWS)
+    preview = head.iloc[:, n_given:].join(head.iloc[:, :n_given].astype(object).map(text_of))
+    st.dataframe(preview.set_axis(pd.RangeIndex(1, len(preview) + 1, name="row")), placeholder="")

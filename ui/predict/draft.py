@@ -18,6 +18,7 @@ class Draft:
     unseen: Mapping[int, str] = field(default_factory=dict)  # the words behind UNSEEN codes
     picked: int | None = None  # the table's row that this is, until a value changes
     before: "Draft | None" = None  # as it was before a suggestion was applied
+    problem: str = ""  # why what was last typed was not taken
 
     def text(self, position: int, feature: Feature) -> str:
         value = self.row[position]

@@ -1,13 +1,15 @@
 """A field for each feature."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from dtree.table.schema import EPOCH, SECONDS_PER_DAY, UNSEEN, Feature
+from dtree.errors import DataError
+from dtree.table.edits import encode_typed
+from dtree.table.schema import SECONDS_PER_DAY, UNSEEN
 from dtree.wording import counted
 from ui import state
 from ui.predict import draft as drafts
@@ -17,7 +19,6 @@ from ui.text import say
 
 MAX_UNFOLDED = 10
 MAX_FOLDED = 40  # past this, fields are called up by name
-_EARLIEST, _LATEST = datetime(1900, 1, 1), datetime(2100, 12, 31)
 
 
 def form(predictor: Predictor, draft: Draft) -> None:
@@ -30,6 +31,9 @@ def form(predictor: Predictor, draft: Draft) -> None:
     say("The row", "heading")
     for position in shown:
         _field(predictor, draft, position, position in used)
+    with st.container():
+        if draft.problem:
+            say(draft.problem, "problem")
     hints = ["Empty a field to leave it blank."]
     hints += ["Type in a list to try a new category."] * bool(tree.schema.nominal)
     hints += ["The tree never asks about the grey ones."] * (not set(shown) <= set(used))
@@ -50,65 +54,31 @@ def form(predictor: Predictor, draft: Draft) -> None:
 
 def _field(predictor: Predictor, draft: Draft, position: int, is_used: bool) -> None:
     feature = predictor.model.schema.features[position]
-    value, profile = float(draft.row[position]), predictor.profiles[position]
-    is_blank = np.isnan(value)
+    value = float(draft.row[position])
 
-    def bind(shown: Any) -> dict[str, Any]:
-        def report(new: Any) -> None:
-            latest = drafts.current(predictor)
-            drafts.keep(latest.with_value(position, _encode(feature, new), str(new)))
+    def report(text: str | None) -> None:
+        latest = drafts.current(predictor)
+        try:
+            drafts.keep(latest.with_value(position, encode_typed(feature, text), str(text)))
+        except DataError as error:
+            drafts.keep(replace(latest, problem=str(error)))
 
+    def bind(shown: str | None) -> dict[str, Any]:
         # Labels are read as Markdown even when hidden, so only the name's words go there.
         words = re.sub(r"[\W_]+", " ", feature.name).strip() or f"Feature {position + 1}"
         bound = state.bind(f"field_{feature.kind}_{position}", shown, report)
-        return {"label": words, "label_visibility": "collapsed", **bound}
+        return {"label": words, "label_visibility": "collapsed", "placeholder": "blank", **bound}
 
-    has_time = feature.kind == "date" and profile.step < SECONDS_PER_DAY
-    if has_time:  # too wide to stand beside its name
-        name = field = st.container()
+    typed = "" if np.isnan(value) or feature.is_nominal else feature.as_typed(value)
+    if feature.kind == "date" and predictor.profiles[position].step < SECONDS_PER_DAY:
+        name = field = st.container()  # with a time, it is too wide to stand beside its name
     else:
         name, field = st.columns([9, 11], gap="xsmall", vertical_alignment="center")
     with name:
         say(feature.name, "body" if is_used else "caption")
     if feature.is_nominal:
-        word = None if is_blank else draft.text(position, feature)
-        field.selectbox(
-            options=[*feature.labels, *[word] * (value == UNSEEN)],
-            index=None,
-            accept_new_options=True,
-            placeholder="blank",
-            **bind(word),
-        )
-    elif feature.kind == "date":
-        moment = None if is_blank else EPOCH + timedelta(seconds=value)
-        span = min(_EARLIEST, moment or EPOCH), max(_LATEST, moment or EPOCH)
-        limits: dict[str, Any] = {"value": None, "min_value": span[0], "max_value": span[1]}
-        if has_time:
-            field.datetime_input(**limits, format="YYYY-MM-DD", **bind(moment))
-        else:
-            field.date_input(**limits, format="YYYY-MM-DD", **bind(moment and moment.date()))
-    else:
-        field.number_input(
-            value=None,
-            step=float(profile.tidy_step),
-            format="%g",
-            placeholder="blank",
-            **bind(None if is_blank else value),
-        )
-
-
-def _encode(feature: Feature, entry: Any) -> float:
-    if entry is None:
-        return np.nan
-    if isinstance(entry, date):
-        moment = entry if isinstance(entry, datetime) else datetime.combine(entry, time())
-        return (moment - EPOCH).total_seconds()
-    if not feature.is_nominal:
-        return float(entry)
-    if entry in feature.labels:
-        return feature.labels.index(entry)
-    # As in a file, letter case and spacing make no new category, and "?" is a blank.
-    typed, *known = (" ".join(text.casefold().split()) for text in (entry, *feature.labels))
-    if typed in ("", "?"):
-        return np.nan
-    return known.index(typed) if typed in known else UNSEEN
+        word = None if np.isnan(value) else draft.text(position, feature)
+        options = [*feature.labels, *[word] * (value == UNSEEN)]
+        field.selectbox(options=options, index=None, accept_new_options=True, **bind(word))
+    else:  # Text, since a browser's number field turns 7,5 into 75.
+        field.text_input(**bind(typed))

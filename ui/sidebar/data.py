@@ -9,7 +9,6 @@ from ui import state
 from ui.plan import Plan
 from ui.settings import MOST_TEST_PERCENT
 from ui.sidebar.roles import role_controls, roles_in_words
-from ui.sources import File
 from ui.text import say
 
 _FORMATS = "CSV, TSV, text, Excel, ARFF, Orange .tab or Parquet, zipped or not."
@@ -57,7 +56,7 @@ def _take_file() -> None:
     # The widget is also empty between two files, and the second may be refused.
     if (file := st.session_state["file"]) is not None:
         with st.spinner("Reading the file"):
-            state.load(File(file.getvalue(), file.name))
+            state.load(state.take(file))
 
 
 def column_controls(plan: Plan) -> None:

@@ -20,13 +20,16 @@ LEAST_MEMORY, MOST_MEMORY = 400 * 1024**2, 2 * 1024**3
 MEMORY_PER_BYTE = 200  # of the packed file
 
 
-def sheet_lines(data: bytes, wanted: str | None, unwanted: str | None) -> Iterator[object]:
+def sheet_lines(
+    data: bytes, wanted: str | None, unwanted: str | None, columns: list[str]
+) -> Iterator[object]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    others = [name for name in visible if name != unwanted]
-    name = wanted or _first_table(book, others) or _first_table(book, visible or names)
+    usable = sorted(visible or names, key=lambda name: name == unwanted)
+    fitting = (name for name in usable if columns and _has_columns(book, name, columns))
+    name = wanted or next(fitting, None) or _first_table(book, usable)
     if name is None or name not in names:
         yield {"sheets": names, "sheet": None}
         return
@@ -76,6 +79,11 @@ def _is_percent(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)  # in quotes it is only a sign
 
 
+def _has_columns(book: CalamineWorkbook, name: str, columns: list[str]) -> bool:
+    top = chain.from_iterable(book.get_sheet_by_name(name).to_python(nrows=50))
+    return {c.lower().strip() for c in columns} <= {str(cell).lower().strip() for cell in top}
+
+
 def _first_table(book: CalamineWorkbook, names: list[str]) -> str | None:
     """The first sheet with rows and columns, which passes over a cover sheet."""
     fallback = None
@@ -101,9 +109,9 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    wanted, unwanted, room = json.loads(sys.argv[1])
+    *request, room = json.loads(sys.argv[1])
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_json).encode
-    for line in sheet_lines(data, wanted, unwanted):
+    for line in sheet_lines(data, *request):
         room -= sys.stdout.buffer.write(f"{encode(line)}\n".encode())
         if room < 0:  # enough for the caller to see that it is too much
             break

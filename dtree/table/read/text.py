@@ -21,8 +21,8 @@ _CELL_END = re.compile(rb'[,;"\t\r\n]')
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # What Windows saves text in, by its user's language.
 _CODE_PAGES = {
-    "big5": "zh-(tw|hk|mo|hant)",
-    "gb18030": "zh",
+    "big5": r"zh-(tw|hk|mo|hant)|.*\.950",
+    "gb18030": r"zh|.*\.936",
     "cp932": "ja",
     "cp949": "ko",
     "cp1250": "cs|hr|hu|pl|ro|sk|sl",
@@ -42,8 +42,12 @@ def code_pages(language: str | None = None) -> tuple[str, ...]:
 
     A table has too little text to tell more of them apart, but Chinese is seldom there by chance.
     """
-    name = (language or locale.getlocale()[0] or "").lower().replace("_", "-")
-    own = [page for page, languages in _CODE_PAGES.items() if re.match(rf"({languages})\b", name)]
+    name = (language or locale.setlocale(locale.LC_CTYPE)).lower().replace("_", "-")
+    own = [
+        page
+        for page, languages in _CODE_PAGES.items()
+        if re.match(rf"({languages}|.*\.{page[2:]})\b", name)  # Windows names the page itself
+    ]
     return (own[0],) if own else ("cp1252", "gb18030")
 
 

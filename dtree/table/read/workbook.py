@@ -74,7 +74,7 @@ def _typed(cell: dict[str, Any]) -> Any:
 
 def _sheet_lines(data: bytes, options: ReadOptions, hints: Hints) -> Iterator[bytes]:
     """In a process of its own, because calamine aborts when a file claims more than fits."""
-    request = json.dumps([options.sheet, hints.not_sheet, limits.MAX_BYTES])
+    request = json.dumps([options.sheet, hints.not_sheet, hints.names, limits.MAX_BYTES])
     command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py")), request]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)
