@@ -35,8 +35,15 @@ def test_text_is_previewed(visitor, name, expected):
     assert len(visitor.app.get("download_button")) == 1
 
 
+def test_sql_alone_asks_for_the_database(visitor):
+    assert "Database" not in [radio.label for radio in choose(visitor, "Text").app.radio]
+    for title, sign in ("SQLite", "AS REAL"), ("PostgreSQL", "::FLOAT8"), ("MySQL", "utf8mb4"):
+        choose(visitor, "SQL").widget("export_database").set_value(title)
+        assert sign in visitor.open("explore_tab", "Export").app.code[0].value
+
+
 def test_only_the_chosen_format_is_built_and_its_refusal_is_plain(visitor, monkeypatch):
-    def refuse(model):
+    def refuse(model, dialect):
         raise dtree.DataError("SQL cannot say this.")
 
     monkeypatch.setitem(export.FORMATS, "SQL", replace(export.FORMATS["SQL"], build=refuse))

@@ -9,8 +9,7 @@ import pytest
 
 import dtree
 from dtree.export.saved import dumps
-from dtree.tree.questions import BLEND, HEAVIEST, Threshold
-from dtree.tree.splits import Splits
+from dtree.tree.questions import Threshold
 
 
 def run_python(model, rows):
@@ -38,12 +37,6 @@ def expected(model, X):
     return pytest.approx(answers, abs=1e-12) if model.task == "regression" else answers
 
 
-def with_questions(model, change):
-    questions = [model.tree.splits.question(node) for node in range(model.tree.n_nodes)]
-    splits = Splits.of([question and change(question) for question in questions])
-    return model.with_params().adopt(replace(model.tree, splits=splits))
-
-
 def test_python_answers_as_predict_does(awkward):
     model, X = awkward
     rows = X.to_dict("records")
@@ -54,13 +47,9 @@ def test_python_answers_as_predict_does(awkward):
     assert run_python(model, as_text) == expected(model, X)
 
 
-def test_sql_answers_as_predict_does_but_takes_the_heaviest_branch(awkward):
+def test_sql_answers_as_predict_does(awkward):
     model, X = awkward
-    heaviest = with_questions(
-        model, lambda q: replace(q, blank=HEAVIEST) if q.blank == BLEND else q
-    )
-    assert run_sql(model, X) == expected(heaviest, X)
-    assert ("heaviest" in dtree.export_sql(model)) == ("CART" not in repr(model))
+    assert run_sql(model, X) == expected(model, X)
 
 
 def test_a_tree_of_1500_levels_runs(deep):

@@ -13,7 +13,7 @@ from dtree.export.picture import PICTURE_FORMATS, export_picture
 from dtree.export.predictions import to_csv_bytes
 from dtree.export.python import export_python
 from dtree.export.saved import dumps
-from dtree.export.sql import export_sql
+from dtree.export.sql import DIALECTS, export_sql
 from dtree.export.text import export_dict, export_rules, export_text
 from dtree.learners.estimator import Estimator
 from dtree.learners.forest import Forest
@@ -25,13 +25,14 @@ from ui.text import say
 
 PREVIEW_CHARACTERS = 8_000
 _FOLDS = f" Past {NODE_LIMIT} nodes, the lightest branches are folded."
+_DATABASES = {dialect.title: name for name, dialect in DIALECTS.items()} | {"Other": None}
 
 
 @dataclass(frozen=True)
 class Format:
     purpose: str
     file_name: str
-    build: Callable[[Estimator], str | bytes]
+    build: Callable[..., str | bytes]  # takes the model
     language: str | None = None  # of the preview; bytes have none
     mime: str = "text/plain"
     companion: tuple[str, Callable[[], bytes]] | None = None  # a CSV file that it needs
@@ -76,7 +77,7 @@ FORMATS = {
         "python",
     ),
     "SQL": Format(
-        "A CASE expression that predicts inside a database: put it between SELECT and FROM.",
+        "An expression that predicts inside a database: put it between SELECT and FROM.",
         "tree.sql",
         export_sql,
         "sql",
@@ -137,15 +138,24 @@ def export_panel(
     name = st.radio("Take it away as", list(formats), key=f"{key}_format", horizontal=True)
     chosen = formats[name]
     say(chosen.purpose, lead=f"{name}.")
+    options = {"dialect": _dialect(key)} if name == "SQL" else {}
     with plain_errors():
         with st.spinner("Preparing it"):
-            content = cached(("export", name), lambda: chosen.build(model))
+            build = partial(chosen.build, model, **options)
+            content = cached(("export", name, *options.values()), build)
         with st.container(horizontal=True):
             _download(key, chosen.file_name, lambda: content, chosen.mime)
             if chosen.companion:
                 _download(key, *chosen.companion, "text/csv")
         if isinstance(content, str):
             _preview(content, chosen.language)
+
+
+def _dialect(key: str) -> str | None:
+    title = st.radio(
+        "Database", [*_DATABASES], key=f"{key}_database", horizontal=True, persist_state="session"
+    )
+    return _DATABASES[title]
 
 
 def _download(key: str, name: str, content: Callable[[], str | bytes], mime: str) -> None:

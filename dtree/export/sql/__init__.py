@@ -1,0 +1,88 @@
+"""A fitted tree as one SQL expression."""
+
+from dtree.errors import DataError
+from dtree.export.branching import blends, steps
+from dtree.export.plain_tree import tree_of
+from dtree.export.sql.blend import blend
+from dtree.export.sql.conditions import Conditions
+from dtree.export.sql.dialects import DIALECTS, STANDARD, Dialect
+from dtree.learners.estimator import Estimator
+from dtree.tree.tree import Tree
+
+__all__ = ["DIALECTS", "export_sql"]
+
+_CHECKS = """\
+  /* Overflows on a cell that the tree would misread. If so, export for your own dialect. */
+  WHEN ABS(-9223372036854775807 - COALESCE({}, 1)) = 0 THEN NULL
+  /* The tree. */"""
+
+
+def export_sql(model: Estimator, dialect: str | None = None) -> str:
+    """An expression for `SELECT ... FROM table`, where the columns are named as the features.
+
+    `dialect` is "sqlite", "postgresql" or "mysql". Without one it is standard SQL, in which
+    only NULL is a blank. A cell that SQL cannot read as `predict` would makes the query fail.
+    """
+    if dialect is not None and dialect not in DIALECTS:
+        raise DataError(f"dialect must be one of {', '.join(DIALECTS)}, not {dialect!r}.")
+    tree = tree_of(model, "SQL")
+    sql = Conditions(tree.schema, DIALECTS[dialect] if dialect else STANDARD)
+    lines = _branches(tree, sql)
+    if blends(tree):
+        lines = _with_blanks(tree, sql, lines)
+    columns = [column for _, column in sorted(sql.columns.items())]
+    if columns and sql.dialect is STANDARD:
+        lines.insert(0, _CHECKS.format(" + ".join(column.check() for column in columns)))
+    body = "\n".join(["CASE", *lines, "END"])
+    if columns and sql.dialect is not STANDARD:
+        _require_distinct([column.feature.name for column in columns], sql.dialect)
+        readings = {column.name: (column.feature.kind, column.reading()) for column in columns}
+        body = sql.dialect.let(readings, f"{body}\n/* Reads each column as in training. */")
+    return body + "\n"
+
+
+def _branches(tree: Tree, sql: Conditions) -> list[str]:
+    """The lines inside the outermost CASE."""
+    classes, lines = tree.schema.classes, ["  WHEN 1 = 1 THEN"] * (tree.n_nodes == 1)
+    is_open, just_opened = 1, tree.n_nodes == 1  # the number of CASEs that await their END
+    for kind, indent, case in steps(tree, sql):
+        if kind == "answer":
+            prediction = tree.prediction[case.node.id]
+            answer = sql.dialect.value(classes[prediction] if classes else float(prediction))
+            if just_opened:
+                lines[-1] += f" {answer}"
+                just_opened = False
+                continue
+            text = f"ELSE {answer}"
+        else:
+            text = f"WHEN {case.test} THEN" if kind == "if" else "ELSE"
+        if just_opened:
+            lines[-1] += " CASE"
+            is_open += 1
+        if is_open > sql.dialect.max_nesting:
+            raise DataError("This tree is too large for one SQL expression. Prune it first.")
+        lines += ["  " * level + "END" for level in range(is_open - 1, indent, -1)]
+        lines.append("  " * (indent + 1) + text)
+        is_open, just_opened = indent + 1, kind != "answer"
+    return lines + ["  " * level + "END" for level in range(is_open - 1, 0, -1)]
+
+
+def _with_blanks(tree: Tree, sql: Conditions, branches: list[str]) -> list[str]:
+    features = sorted(sql.columns)
+    known = " AND ".join(map(sql.known, features))
+    lines = [f"  WHEN {known} THEN CASE", *(f"  {line}" for line in branches), "  END"]
+    if tree.max_depth <= sql.dialect.max_blend_depth:
+        comment = "  /* A blank takes every branch, weighted by its share of the training rows. */"
+        return [*lines, comment, f"  ELSE {blend(tree, sql)}"]
+    message = "This tree is too deep to blend its branches for a blank."
+    failure = sql.dialect.failure(message, sql.column(features[0]).name)
+    return [*lines, f"  /* {message} */", f"  WHEN {failure} = 0 THEN NULL"]
+
+
+def _require_distinct(names: list[str], dialect: Dialect) -> None:
+    seen: dict[str, str] = {}
+    for name in names if dialect is not DIALECTS["postgresql"] else ():
+        if (other := seen.setdefault(name.lower(), name)) != name:
+            raise DataError(
+                f'{dialect.title} cannot tell the columns "{other}" and "{name}" apart.'
+            )
