@@ -244,6 +244,11 @@ def test_4_byte_floats(dialect):
             sql_answers(exact(cells, "aabb", kind), csv_of(*cells), dialect, "float4")
 
 
+def test_infinity_is_a_blank():
+    model = exact([1.0, 2.0, 3.0, 9.0], "aaab")
+    assert sql_answers(model, csv_of("9e999", "inf"), "sqlite", types={"x": "REAL"}) == ["a", "a"]
+
+
 def test_thresholds_that_sqlite_would_read_one_float_too_low():
     database = sqlite3.connect(":memory:")
     values = np.random.default_rng(0).uniform(0, 100, 30_000).round(6).tolist()

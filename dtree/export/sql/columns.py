@@ -126,7 +126,8 @@ class _Number(Column):
                 ),
             ]
         markers = [text for text in spelling.missing if text.lower() not in NULL_WORDS]
-        return [*self.blanks({*BLANKS, *NULL_WORDS}, markers), *self._rounded(), *plain]
+        blanks = self.blanks({*BLANKS, *NULL_WORDS, "inf", "-inf"}, markers)
+        return [*blanks, *self._rounded(), *plain]
 
     def _unmarked(self, value: str) -> str:
         """A marker such as -999 is a blank however it is written."""
