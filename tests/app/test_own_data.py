@@ -60,7 +60,7 @@ def test_a_guessed_encoding_is_said_and_one_click_chooses_another(visit):
     text = "x1,x2,y\n" + "".join(f"{n},{n % 7},{'是否'[n % 2]}\n" for n in range(200))
     visitor = tab(visit, "How it was read", text.encode("gbk"))
     assert "guess" in visitor.text and "Nothing was skipped" not in visitor.text
-    assert "是  ·  否" in visitor.widget("read_letters").options
+    assert "是, 否" in visitor.widget("read_letters").options
     assert set(table(visitor.set(read_letters="gb18030"))["y"]) == {"是", "否"}
 
 

@@ -65,8 +65,8 @@ def account(plan: Plan) -> None:
         say("For your own file, the separator, encoding and more can be set here.", "caption")
     say("Column types", "heading")
     say(
-        "A number, a date or a duration is split at a threshold, a category by its values. Codes, such as "
-        "postcodes, are better as categories.",
+        "A number, a date or a duration is split at a threshold, a category by its values. Codes, "
+        "such as postcodes, are better as categories.",
         "caption",
     )
     _types(source)
@@ -111,7 +111,7 @@ def _encodings(prefix: str, reading: Reading, change: Change) -> None:
         if not any("\ufffd" in text[:-1] for text in texts):
             # Pills are read as Markdown, whose marks are all ASCII.
             shown = (re.sub(r"[!-/:-@\[-`{-~\ufffd]", "", text)[:10] for text in texts)
-            previews.setdefault("  ·  ".join(shown), encoding)
+            previews.setdefault(", ".join(shown), encoding)
     labels = {encoding: preview for preview, encoding in previews.items()}
     st.pills(
         "This file does not say how its letters are stored. Which of these looks right?",

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dtree.table.datasets import DATASETS
 from dtree.table.limits import LIMITS_SENTENCE
+from dtree.table.notes import Doubt
 from dtree.wording import counted, quote
 from ui import state
 from ui.plan import Plan
@@ -46,9 +47,17 @@ def source_controls(plan: Plan) -> None:
         else:
             say(LIMITS_SENTENCE, "caption")
         if notes := plan.source.notes:
-            with st.expander(f"{counted(len(notes), 'note')} on how it was read", len(notes) == 1):
-                for note in notes:
-                    say(note, "caption")
+            _notes(notes)
+
+
+def _notes(notes: tuple[str, ...]) -> None:
+    doubts = [note for note in notes if isinstance(note, Doubt)]
+    label = f"{counted(len(notes), 'note')} on how it was read"
+    with st.expander(f"{label}, {len(doubts)} to check" if doubts else label, len(notes) == 1):
+        for note in dict.fromkeys([*doubts, *notes]):
+            say(note, "caption")
+        if doubts:
+            say('To change any, open "How it was read" on the Data page.', "caption")
 
 
 def _take_file() -> None:
