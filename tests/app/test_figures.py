@@ -1,6 +1,7 @@
 """The pages say which rows they count, and agree with each other."""
 
 import re
+from dataclasses import replace
 
 SKEWED = "x,y\n" + "p,yes\n" * 2 + "p,no\n" * 6 + "q,no\n" * 12
 PRUNED = "data=iris&pruning=reduced_error"
@@ -38,3 +39,12 @@ def test_class_weights_are_kept_out_of_the_counts(visit):
 def test_equations_are_not_judged_by_plain_answers(visit):
     text = visit(query="data=sine&algo=rlse&rows=overfit").text
     assert "these leaves answer by equations" in text and "No branch helps" not in text
+
+
+def test_a_weight_column_is_called_a_weight(visit):
+    plans = "plan,count,renews\nbasic,90,no\nbasic,10,yes\npro,20,no\npro,80,yes\n"
+    visitor = visit(query="tab=confusion").upload(plans)
+    visitor.app.session_state["settings"] = replace(visitor.settings, weight="count")
+    assert "Weights of 4 training rows, 200 in all" in visitor.run().text
+    visitor.app.switch_page("pages/predict.py")
+    assert "no, which has 90 of the weight 100 at this leaf (90%)" in visitor.run().text
