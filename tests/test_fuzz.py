@@ -33,7 +33,7 @@ from dtree.export.picture import export_picture
 from dtree.export.saved import dumps, loads
 from dtree.export.text import export_rules
 from dtree.table.read import read_source
-from dtree.table.values import DTYPES
+from dtree.table.values.raw import DTYPES
 
 MAX_MEMORY, MAX_SECONDS = 3 * 1024**3, 20  # for one file
 SCALE = int(os.environ.get("DTREE_FUZZ", "1"))

@@ -11,7 +11,7 @@ from dtree.errors import DataError
 from dtree.table.cells.blanks import text_of
 from dtree.table.read.delimited import FORMULA
 from dtree.table.schema import format_duration
-from dtree.table.values import Percent
+from dtree.table.values.raw import Percent
 
 XLSX_ROWS, XLSX_CHARACTERS = 1_048_576, 32_767  # in a sheet, and in a cell
 _FORMULA = re.compile(FORMULA)

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from dtree.errors import DataError
-from dtree.table.encode import as_numbers, describe, read_features
+from dtree.table.encode import describe
 from dtree.table.read import ColumnType
 from dtree.table.schema import Feature
-from dtree.table.values import KINDS_OF_DTYPE
+from dtree.table.values.new import as_numbers, read_features
+from dtree.table.values.raw import KINDS_OF_DTYPE
 from dtree.wording import quote
 
 Cells = Mapping[str, Any]  # some of one row's values, by column

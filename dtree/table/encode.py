@@ -13,27 +13,19 @@ from pandas.api.types import infer_dtype
 from dtree.arrays import Floats
 from dtree.errors import DataError
 from dtree.table.cells.blanks import text_of
-from dtree.table.kinds import FEW_VALUES, PADDED, guess_values, too_close
-from dtree.table.notes import Doubt, about, warn_of
-from dtree.table.schema import UNSEEN, Feature, Schema, label
-from dtree.table.spelling import Kind, Origin, Spelling
-from dtree.table.values import (
-    Cells,
-    Clues,
-    Values,
-    blank_notes,
-    distinct,
-    evidence,
-    read_values,
-)
-from dtree.wording import counted, examples
+from dtree.table.notes import about, warn_of
+from dtree.table.schema import Feature, Schema, label
+from dtree.table.spelling import Kind, Origin
+from dtree.table.values.clues import Clues
+from dtree.table.values.kinds import FEW_VALUES, PADDED, guess_values, too_close
+from dtree.table.values.new import as_numbers, read_features
+from dtree.table.values.raw import Cells, distinct
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
     **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
     **dict.fromkeys(("timedelta64", "timedelta", "time"), "duration"),
 }
-_OPEN = Spelling()
 
 
 def learn_features(X: Any, categorical_features: Any = None) -> tuple[Schema, Floats]:
@@ -88,47 +80,6 @@ def encode_column(feature: Feature, column: pd.Series) -> Floats:
     return _encode([feature], [column])[:, 0]
 
 
-def read_features(
-    features: Sequence[Feature],
-    columns: Sequence[Cells],
-    given: Spelling = _OPEN,
-    semicolons: bool = False,
-) -> list[Values]:
-    """New cells as values, by what training settled. Every route to a prediction comes here.
-
-    Only where some column plainly has another decimal mark or date order do all follow that.
-    """
-    pairs = list(zip(features, columns, strict=True))
-    shown = [(f.spelling, evidence([cells])) for f, cells in pairs if not f.is_nominal]
-    nearby: dict[str, Any] = {}
-    reopened: dict[str, Any] = {}
-    for name in ("decimal", "day_first"):
-        both = [(getattr(old, name), getattr(new, name)) for old, new in shown]
-        votes = [new for _, new in both if new is not None]
-        if other := [new for old, new in both if None not in (old, new) and old != new]:
-            reopened[name] = None
-        nearby[name] = next(iter(other or votes), None)
-    found = []
-    for feature, cells in pairs:
-        if feature.is_nominal:
-            found.append(_read_labels(feature, cells, given))
-            continue
-        clues = Clues(given, replace(feature.spelling, **reopened), Spelling(**nearby), semicolons)
-        found.append(read := read_values(feature.kind, cells, clues))
-        read.remarks[:0] = blank_notes(read, feature.kind, [*read.markers])
-    return found
-
-
-def as_numbers(feature: Feature, values: Any) -> Floats:
-    """What `read_features` gives, encoded."""
-    if feature.is_nominal:
-        codes = np.where(values.codes < len(feature.labels), values.codes, UNSEEN)
-        return np.where(values.codes < 0, np.nan, codes)
-    if feature.kind == "number":
-        return np.asarray(values, dtype=np.float64)
-    return np.where(np.isnat(values), np.nan, values.view(np.int64) / 1e6)
-
-
 def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
     matrix = np.empty((len(columns[0]), len(columns)), order="F")
     waiting = {}
@@ -181,58 +132,17 @@ def _guessed_cells(feature: Feature, column: pd.Series) -> Cells | None:
     )
 
 
-def _read_labels(feature: Feature, cells: Cells, given: Spelling) -> Values:
-    """A Categorical of the feature's labels, and after them any new ones."""
-    codes, found = _factorize(cells) if isinstance(cells, pd.Series) else distinct(cells)[::-1]
-    missing = (*feature.spelling.missing, *given.missing)
-    read = replace(feature, spelling=replace(feature.spelling, missing=missing)).read_label
-    labels = [None if cell in given.missing else read(cell) for cell in found]
-    position = {text: code for code, text in enumerate(feature.labels)}
-    respelt: Counter[str] = Counter()
-    blank: Counter[str] = Counter()
-    unseen: Counter[str] = Counter()
-    n_known, rows = len(position), np.bincount(codes[codes >= 0], minlength=len(found)).tolist()
-    for cell, label_, n_rows in zip(found, labels, rows, strict=True):
-        text = (text_of(cell) or "").strip()
-        if label_ is None:
-            blank[text] += n_rows * bool(text)
-        elif position.setdefault(label_, len(position)) >= n_known:
-            unseen[label_] += n_rows
-        elif text != label_.strip():
-            respelt[text] += n_rows
-    remarks = [
-        kind(f"{counted(some.total(), 'cell')} {what}: {examples([*+some])}.")
-        for some, kind, what in (
-            (respelt, str, "matched to the training spelling"),
-            (blank, str, "read as missing"),
-            (unseen, Doubt, "with a value that training never saw"),
-        )
-        if some.total() and feature.labels
-    ]
-    new_codes = np.array([*(-1 if text is None else position[text] for text in labels), -1])
-    values = pd.Categorical.from_codes(new_codes[codes], pd.Index([*position], dtype="str"))
-    return Values(values, feature.spelling, remarks=remarks)
-
-
 def categories_of(column: pd.Series) -> tuple[Any, ...]:
     """Distinct values: in declared order for a Categorical, else sorted."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.cat.categories.tolist()
     else:
-        values = [v.item() if isinstance(v, np.generic) else v for v in _factorize(column)[1]]
+        values = [
+            v.item() if isinstance(v, np.generic) else v for v in distinct(column.dropna())[0]
+        ]
         all_numbers = all(isinstance(value, int | float) for value in values)
         values.sort(key=None if all_numbers else label)
     return tuple({label(value): value for value in values}.values())
-
-
-def _factorize(column: pd.Series) -> tuple[Any, list[Any]]:
-    try:
-        positions, values = column.factorize()
-    except TypeError as error:
-        raise DataError(
-            f"Column {column.name!r} holds cells that are not single values."
-        ) from error
-    return positions, values.tolist()
 
 
 def describe(column: pd.Series, name: str = "", force_nominal: bool = False) -> Feature:

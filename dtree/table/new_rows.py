@@ -9,7 +9,6 @@ import pandas as pd
 from dtree.errors import DataError
 from dtree.table.cells.blanks import has_no_value
 from dtree.table.cells.labels import label_reader
-from dtree.table.encode import read_features
 from dtree.table.notes import about
 from dtree.table.read import Reading, ReadOptions
 from dtree.table.read.cells import RawColumn, RawTable
@@ -18,7 +17,8 @@ from dtree.table.read.options import Hints
 from dtree.table.read.reader import read_cells
 from dtree.table.schema import Feature, Schema
 from dtree.table.spelling import Origin
-from dtree.table.values import Cells
+from dtree.table.values.new import read_features
+from dtree.table.values.raw import Cells
 from dtree.wording import counted, examples, quote
 
 _NO_HINTS = Hints()
@@ -66,8 +66,8 @@ def read_new_rows(
     frame.columns = pd.Index(
         [taken.get(c, f"{c} (unused)" if c in names else c) for c in map(str, typed)]
     )
-    if not table.options.header:
-        typed.columns = frame.columns
+    headings = pd.Index([raw.heading for raw in table.columns])
+    typed.columns = headings if table.options.header else frame.columns
     Origin.mark(frame, as_typed=(frame.copy(deep=False), typed))
     return Reading(
         frame, tuple(notes), table.format, table.options, table.sheets, foreign=table.foreign

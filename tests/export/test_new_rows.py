@@ -264,6 +264,19 @@ def test_a_workbooks_cells_come_back_in_their_own_types(tmp_path):
     assert printed.splitlines()[1].startswith("44,12.5%,2024-01-02,44,")
 
 
+def test_unnamed_and_repeated_columns_come_back_as_they_were():
+    model = trained(of([1, 9], "ab"))
+    table = predictions_table(model, read_rows_for(model, b",X,,n,n\n0,9,,1,2\n").frame)
+    assert to_csv_bytes(table).splitlines()[1].startswith(b"0,9,,1,2,b,")
+    assert list(table)[:6] == ["", "X", "", "n", "n", "predicted y"]
+
+
+def test_dates_in_the_other_order_are_said():
+    model = trained(of(["01/02/2024", "03/04/2024"], "ab"))
+    with pytest.warns(UserWarning, match="another order"):
+        model.predict(pd.DataFrame({"x": ["25/03/2024"]}))
+
+
 def test_values_changed_after_reading_are_the_ones_shown():
     model = signed_model()
     frame = read_rows_for(model, b"age,pay,when\n20,1,\n21,1,\n").frame

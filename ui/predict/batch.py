@@ -12,6 +12,7 @@ from dtree.export.predictions import predictions_table, to_csv_bytes, to_xlsx_by
 from dtree.export.spreadsheet import fits_a_sheet
 from dtree.table.cells.blanks import text_of
 from dtree.table.read import Reading
+from dtree.table.read.header import unique_names
 from dtree.wording import counted, shorten
 from ui import state
 from ui.data.reading import second_file
@@ -81,5 +82,7 @@ def _result(table: pd.DataFrame, n_given: int) -> None:
         shown = f" The first {PREVIEW_ROWS} are shown." * (len(table) > PREVIEW_ROWS)
         say(f"{counted(len(table), 'row')} predicted.{shown}")
     head = table.head(PREVIEW_ROWS)
-    preview = head.iloc[:, n_given:].join(head.iloc[:, :n_given].astype(object).map(text_of))
+    cells = head.iloc[:, :n_given].astype(object).map(text_of)
+    preview = pd.concat([head.iloc[:, n_given:], cells], axis=1)
+    preview.columns = pd.Index(unique_names([*preview.columns])[0])
     st.dataframe(preview.set_axis(pd.RangeIndex(1, len(preview) + 1, name="row")), placeholder="")

@@ -13,7 +13,7 @@ from dtree.errors import DataError
 from dtree.table.read.cells import RawColumn, RawTable
 from dtree.table.read.options import ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
-from dtree.table.values import Cells
+from dtree.table.values.raw import Cells
 from dtree.wording import quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

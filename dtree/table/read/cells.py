@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from dtree.arrays import Array, Ints
 from dtree.table.read.options import ColumnType, ReadOptions
-from dtree.table.values import Cells
+from dtree.table.values.raw import Cells
 
 HEAD_ROWS = 200  # the layout is worked out from this many rows
 
@@ -20,6 +20,7 @@ class RawColumn:
     is_exact: bool = False  # whether the file typed these texts, and so every character counts
     ordered: bool = False
     role: str = ""  # "target", "weight" or "meta", if the file says
+    heading: str = ""  # the name as the file has it, perhaps blank or repeated
 
 
 @dataclass

@@ -9,13 +9,15 @@ import pandas as pd
 from dtree.arrays import Array
 from dtree.errors import DataError
 from dtree.table.cells.blanks import NULL_WORDS
-from dtree.table.kinds import guess_values, remarks_on
 from dtree.table.notes import about
 from dtree.table.read.cells import RawColumn, RawTable
 from dtree.table.read.labels import read_labels
 from dtree.table.read.options import Reading
 from dtree.table.spelling import Kind, Origin, Spelling
-from dtree.table.values import Cells, Clues, Values, evidence, read_values
+from dtree.table.values.clues import Clues, evidence
+from dtree.table.values.kinds import guess_values, remarks_on
+from dtree.table.values.ordered import Values, read_values
+from dtree.table.values.raw import Cells
 from dtree.wording import examples, quote
 
 

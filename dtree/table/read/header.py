@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from dtree.table.cells.blanks import has_no_value
-from dtree.table.kinds import kind_of_cell
+from dtree.table.values.kinds import kind_of_cell
 from dtree.wording import quote
 
 Rows = Sequence[Sequence[str]]

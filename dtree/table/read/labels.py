@@ -15,7 +15,7 @@ from dtree.table.cells.labels import fold, label_key
 from dtree.table.notes import Doubt, Merger
 from dtree.table.read.cells import RawColumn
 from dtree.table.spelling import Spelling
-from dtree.table.values import as_mask, trim
+from dtree.table.values.raw import as_mask, trim
 from dtree.wording import counted, examples, quote
 
 MANY_LABELS = 5_000  # more are names or IDs, and nobody looks for slips in them

@@ -76,7 +76,7 @@ def read_cells(
     names, notes = unique_names([column.name for column in table.columns])
     table.notes += notes * bool(table.options.header)
     for column, unique in zip(table.columns, names, strict=True):
-        column.name = unique
+        column.heading, column.name = column.name, unique
     return table
 
 

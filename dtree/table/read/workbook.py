@@ -21,7 +21,7 @@ from dtree.table.cells.blanks import text_of
 from dtree.table.read.cells import HEAD_ROWS, Grid, RawTable
 from dtree.table.read.options import Hints, ReadOptions
 from dtree.table.read.size import check_bytes, check_shape
-from dtree.table.values import Percent
+from dtree.table.values.raw import Percent
 from dtree.wording import examples, quote
 
 _TYPES: dict[str, Any] = {"percent": Percent, "timedelta": lambda seconds: timedelta(0, seconds)}

@@ -15,19 +15,9 @@ from dtree.table.cells.numbers import BARE, read_number, split_number
 from dtree.table.cells.times import read_date, read_duration
 from dtree.table.notes import Merger
 from dtree.table.spelling import Kind
-from dtree.table.values import (
-    Cells,
-    Clues,
-    Values,
-    blank_notes,
-    cast,
-    distinct,
-    ends_of,
-    read_values,
-    sample,
-    stored_kind,
-    trim,
-)
+from dtree.table.values.clues import Clues
+from dtree.table.values.ordered import Values, blank_notes, cast, read_values
+from dtree.table.values.raw import Cells, distinct, ends_of, sample, stored_kind, trim
 from dtree.wording import counted, examples, quote
 
 FEW_VALUES = 10  # up to this many distinct numbers may well be codes, as in 2, 3, 4, 5more
@@ -123,8 +113,8 @@ def _lost_zeros(cells: Cells, values: Array) -> str | None:
     if len(twins := pairs[pairs["value"].duplicated(keep=False)].sort_values("value")):
         one, other = map(quote, twins["text"].iloc[:2])
         return Merger(f"read as numbers, so {one} and {other} are the same value.")
-    if first := next((text for text in pairs["text"] if PADDED.fullmatch(text)), None):
-        return f"read as numbers, so {quote(first)} loses its leading zeros."
+    for padded in filter(PADDED.fullmatch, pairs["text"]):
+        return f"read as numbers, so {quote(padded)} loses its leading zeros."
     return None
 
 

@@ -1,67 +1,30 @@
-"""A column of cells as numbers, dates or durations. Training and new rows both come this way."""
+"""A column as numbers, dates or durations."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree.arrays import Array, Bools, Ints
 from dtree.table.cells.blanks import BLANKS, has_no_value, text_of
 from dtree.table.cells.numbers import BARE, UNIT, decimal_marks, read_number, split_number
 from dtree.table.cells.times import read_date, read_duration, split_date
 from dtree.table.notes import Doubt
 from dtree.table.spelling import Kind, Spelling
+from dtree.table.values.clues import Clues, in_either_order, marks_shown, orders_shown
+from dtree.table.values.raw import DTYPES, Cells, Percent, distinct, sample, stored_kind, trim
 from dtree.wording import counted, examples, quote
 
-Cells = Any  # Arrow text, or a NumPy array of values that came typed, perhaps among texts
-T = TypeVar("T")
-
-DTYPES = {"number": "float64", "date": "datetime64[us]", "duration": "timedelta64[us]"}
-KINDS_OF_DTYPE: dict[str, Kind] = {"M": "date", "m": "duration", **dict.fromkeys("fiu", "number")}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
 _DIRECTIVES = {"day": "%d", "month": "%m", "hour": "%H", "minute": "%M", "second": "%S"}
-
-
-@dataclass(frozen=True)
-class Percent:
-    """A workbook's number that is shown as a percentage."""
-
-    value: float
-
-    def __str__(self) -> str:
-        return f"{Decimal(repr(self.value)).scaleb(2).normalize():f}%"
-
-
-@dataclass(frozen=True)
-class Clues:
-    """What settles a cell that has two readings."""
-
-    given: Spelling = field(default_factory=Spelling)  # by the user, and obeyed
-    trained: Spelling | None = None  # followed, unless the column plainly differs
-    nearby: Spelling = field(default_factory=Spelling)  # what the other columns show
-    semicolons: bool = False  # spreadsheets separate by them where the comma is the decimal mark
-
-    @property
-    def missing(self) -> tuple[str, ...]:
-        return (*self.given.missing, *(self.trained.missing if self.trained else ()))
-
-    def settle(self, name: str, shown: Counter[Any]) -> Any:
-        """A field of the spelling, given how many of the column's cells show each value."""
-        trained = getattr(self.trained, name, None)
-        if shown and not shown[trained]:
-            trained = None
-        ranked = getattr(self.given, name), trained, _leader(shown), getattr(self.nearby, name)
-        return next((value for value in ranked if value is not None), None)
 
 
 @dataclass
@@ -74,63 +37,6 @@ class Values:
     is_guess: bool = False  # whether a model may know better how to read these cells
 
 
-def stored_kind(cells: Cells) -> Kind | None:
-    return KINDS_OF_DTYPE.get(cells.dtype.kind) if isinstance(cells, np.ndarray) else None
-
-
-def distinct(cells: Cells) -> tuple[list[Any], Ints]:
-    """Each different cell, so that it is read once however often it occurs, and each row's."""
-    if isinstance(cells, np.ndarray):
-        codes, found = pd.factorize(pd.Series(cells, dtype=cells.dtype), use_na_sentinel=False)
-        return found.tolist(), codes
-    encoded = cells.dictionary_encode(null_encoding="encode")
-    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-
-
-def sample(cells: Cells, size: int) -> list[Any]:
-    """From the whole length of a column, since files are often sorted."""
-    if len(cells) > size:
-        rows = _spread(size, len(cells))
-        cells = cells.take(rows.to_numpy() if isinstance(cells, np.ndarray) else rows)
-    return list(cells.tolist())
-
-
-@lru_cache(maxsize=8)
-def _spread(size: int, length: int) -> pa.Array:
-    return pa.array(np.arange(size) * (length - 1) // (size - 1))
-
-
-@lru_cache(maxsize=8)
-def _lookup(words: frozenset[str]) -> pc.SetLookupOptions:
-    return pc.SetLookupOptions(pa.array(words, pa.string()))
-
-
-def trim(cells: pa.Array) -> pa.Array:
-    # As signed bytes, whitespace and all that is not ASCII sort at or below the space.
-    return pc.utf8_trim_whitespace(cells) if _bytes_of(cells).min() <= ord(" ") else cells
-
-
-def ends_of(cells: pa.Array) -> tuple[Array, Array]:
-    """The first and last byte of each text that has any, ten times faster than Arrow finds them."""
-    starts = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-    letters = _bytes_of(cells)
-    return letters.take(starts[:-1], mode="clip"), letters.take(starts[1:] - 1, mode="clip")
-
-
-def _bytes_of(cells: pa.Array) -> Array:
-    return np.frombuffer(cells.buffers()[2] or b"x", np.int8)
-
-
-def evidence(columns: Sequence[Cells]) -> Spelling:
-    """The decimal mark and the date order that most of their cells can only be read with."""
-    some = [column for column in columns[:: 1 + len(columns) // 100] if not stored_kind(column)]
-    cells = (cell for column in some for cell in sample(column, 1_000 // len(some)))
-    texts = {cell for cell in cells if isinstance(cell, str)}
-    marks = _marks_shown(split_number(text) for text in texts if "." in text or "," in text)
-    orders = _orders_shown(split_date(text) for text in texts if not BARE.fullmatch(text))
-    return Spelling(decimal=_leader(marks), day_first=_leader(orders))
-
-
 def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
     if quick := cast(kind, cells, clues):
         return quick
@@ -139,8 +45,9 @@ def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
     missing = frozenset(clues.missing)
     blank = [has_no_value(cell, missing) for cell in found]
     filled = [cell for cell, is_blank in zip(found, blank, strict=True) if not is_blank]
-    result = Values(np.empty(0), Spelling(missing=clues.given.missing))
-    read = {"number": _numbers, "date": _dates}.get(kind, _durations)(filled, clues, result)
+    result = Values(None, clues.spelling(kind))
+    reader = {"number": _numbers, "date": _dates}.get(kind)
+    read = reader(filled, clues, result) if reader else read_duration
     values: list[Any] = [None] * len(found)
     for position, cell in enumerate(found):
         if not blank[position]:
@@ -155,7 +62,7 @@ def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
 
 def cast(kind: Kind, cells: Cells, clues: Clues) -> Values | None:
     """The quick way, for typed values, bare numbers and ISO dates. None for any other column."""
-    result = Values(cells, Spelling(missing=clues.given.missing))
+    result = Values(cells, clues.spelling(kind))
     if isinstance(cells, np.ndarray):
         if stored_kind(cells) != kind:
             return None
@@ -180,8 +87,8 @@ def cast(kind: Kind, cells: Cells, clues: Clues) -> Values | None:
 def _cast(kind: Kind, cells: pa.Array, some: list[str], clues: Clues, result: Values) -> Any:
     wanted, is_whole = pa.float64() if kind == "number" else pa.timestamp("us"), False
     if kind == "number":
-        decimal = clues.settle("decimal", Counter()) or "." * any("." in text for text in some)
-        result.spelling = replace(result.spelling, decimal=decimal or None)
+        decimal = result.spelling.decimal or ("." if "." in "".join(some) else None)
+        result.spelling = replace(result.spelling, decimal=decimal)
         is_whole = not cells.null_count and all(text.lstrip("-").isdecimal() for text in some)
         result.is_guess = not is_whole and not (clues.given.decimal or clues.nearby.decimal)
         if decimal == ",":
@@ -219,31 +126,16 @@ def _without_marked(result: Values, clues: Clues) -> Values:
     return result
 
 
-def _leader(shown: Counter[T]) -> T | None:
-    top = shown.most_common(2)
-    return top[0][0] if len(top) == 1 or (top and top[0][1] > top[1][1]) else None
-
-
-def _marks_shown(numbers: Iterable[re.Match[str] | None]) -> Counter[str]:
-    marks = (decimal_marks(found["digits"]) for found in numbers if found)
-    return Counter(some[0] for some in marks if len(some) == 1)
-
-
-def _orders_shown(dates: Iterable[re.Match[str] | None]) -> Counter[bool]:
-    """A part above 12 can only be the day."""
-    pairs = ((int(found["first"]), int(found["then"])) for found in _in_either_order(dates))
-    return Counter(first > 12 for first, then in pairs if (first > 12) != (then > 12))
-
-
-def _in_either_order(dates: Iterable[re.Match[str] | None]) -> list[re.Match[str]]:
-    return [found for found in dates if found and "first" in found.re.groupindex]
+@lru_cache(maxsize=8)
+def _lookup(words: frozenset[str]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array(words, pa.string()))
 
 
 def _numbers(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], float]:
     numbers = [split_number(cell) for cell in cells if isinstance(cell, str)]
     numbers = [found for found in numbers if found and decimal_marks(found["digits"])]
     texts = [found[0] for found in numbers if found]
-    decimal = clues.settle("decimal", shown := _marks_shown(numbers))
+    decimal = clues.settle("decimal", shown := marks_shown(numbers))
     marked = [found for found in numbers if found and {*",."} & {*found["digits"]}]
     twofold = [found[0] for found in marked if len(decimal_marks(found["digits"])) == 2]
     unsure = decimal is None or (len(shown) > 1 and not clues.given.decimal and not clues.trained)
@@ -288,8 +180,8 @@ def _is_grouped(text: str, decimal: str | None) -> bool:
 
 def _dates(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], Any]:
     dates = [found for cell in cells if isinstance(cell, str) and (found := split_date(cell))]
-    either = _in_either_order(dates)
-    day_first = clues.settle("day_first", shown := _orders_shown(either))
+    either = in_either_order(dates)
+    day_first = clues.settle("day_first", shown := orders_shown(either))
     twofold = [d[0] for d in either if 12 >= int(d["first"]) != int(d["then"]) <= 12]
     unsure = day_first is None or (len(shown) > 1 and not clues.trained)
     if day_first is None and either:
@@ -342,10 +234,6 @@ def _format(found: re.Match[str], day_first: bool | None) -> str:
     return text
 
 
-def _durations(cells: Sequence[Any], clues: Clues, result: Values) -> Callable[[Any], Any]:
-    return read_duration
-
-
 def blank_notes(read: Values, kind: Kind, chosen: Iterable[str] = ()) -> list[str]:
     """What became blank. `chosen` are the markers that are no guess."""
     notes: list[str] = []
@@ -356,7 +244,3 @@ def blank_notes(read: Values, kind: Kind, chosen: Iterable[str] = ()) -> list[st
         cells = counted(unread.total(), "cell")
         notes.append(Doubt(f"read {cells} with no {kind} as missing: {examples([*unread])}."))
     return notes
-
-
-def as_mask(flags: pa.Array) -> Bools:
-    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)

@@ -1,0 +1,1 @@
+"""Whole columns of cells as values. Training and new rows both come this way."""

@@ -1,0 +1,69 @@
+"""What settles a cell that has two readings, such as 1,250 or 01/02/2024."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from dtree.table.cells.numbers import BARE, decimal_marks, split_number
+from dtree.table.cells.times import split_date
+from dtree.table.spelling import Kind, Spelling
+from dtree.table.values.raw import Cells, sample, stored_kind
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Clues:
+    given: Spelling = field(default_factory=Spelling)  # by the user, and obeyed
+    trained: Spelling | None = None  # followed, unless the column plainly differs
+    nearby: Spelling = field(default_factory=Spelling)  # what the other columns show
+    semicolons: bool = False  # spreadsheets separate by them where the comma is the decimal mark
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return (*self.given.missing, *(self.trained.missing if self.trained else ()))
+
+    def spelling(self, kind: Kind) -> Spelling:
+        """That of a column whose own cells show nothing."""
+        name = {"number": "decimal", "date": "day_first"}.get(kind)
+        return Spelling(self.given.missing, **{name: self.settle(name, Counter())} if name else {})
+
+    def settle(self, name: str, shown: Counter[Any]) -> Any:
+        """A field of the spelling, given how many of the column's cells show each value."""
+        trained = getattr(self.trained, name, None)
+        if shown and not shown[trained]:
+            trained = None
+        ranked = getattr(self.given, name), trained, _leader(shown), getattr(self.nearby, name)
+        return next((value for value in ranked if value is not None), None)
+
+
+def evidence(columns: Sequence[Cells]) -> Spelling:
+    """The decimal mark and the date order that most of their cells can only be read with."""
+    some = [column for column in columns[:: 1 + len(columns) // 100] if not stored_kind(column)]
+    cells = (cell for column in some for cell in sample(column, 1_000 // len(some)))
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    marks = marks_shown(split_number(text) for text in texts if "." in text or "," in text)
+    orders = orders_shown(split_date(text) for text in texts if not BARE.fullmatch(text))
+    return Spelling(decimal=_leader(marks), day_first=_leader(orders))
+
+
+def _leader(shown: Counter[T]) -> T | None:
+    top = shown.most_common(2)
+    return top[0][0] if len(top) == 1 or (top and top[0][1] > top[1][1]) else None
+
+
+def marks_shown(numbers: Iterable[re.Match[str] | None]) -> Counter[str]:
+    marks = (decimal_marks(found["digits"]) for found in numbers if found)
+    return Counter(some[0] for some in marks if len(some) == 1)
+
+
+def orders_shown(dates: Iterable[re.Match[str] | None]) -> Counter[bool]:
+    """A part above 12 can only be the day."""
+    pairs = ((int(found["first"]), int(found["then"])) for found in in_either_order(dates))
+    return Counter(first > 12 for first, then in pairs if (first > 12) != (then > 12))
+
+
+def in_either_order(dates: Iterable[re.Match[str] | None]) -> list[re.Match[str]]:
+    return [found for found in dates if found and "first" in found.re.groupindex]
