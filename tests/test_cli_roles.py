@@ -114,3 +114,10 @@ def test_a_bad_role_gets_one_line(dtree, options, cause):
     result, notes = dtree(f"fit {options}", PLANS)
     [line] = notes.splitlines()
     assert cause in line and not result
+
+
+def test_weighted_gains_of_a_numeric_target_are_those_of_the_repeated_rows(dtree):
+    rows = [(1, 3, 1.5), (2, 1, 2.5), (3, 2, 7.5)]
+    [ours] = dtree("gains --weight w", table("x,w,y", rows))[0]["gains"]
+    repeated = table("x,y", [(x, y) for x, w, y in rows for _ in range(w)])
+    assert ours == pytest.approx(dtree("gains", repeated)[0]["gains"][0])

@@ -130,7 +130,7 @@ class Search:
         Every split copies such rows into all its branches, so chasing them never ends.
         """
         data, (rows, nodes, weights) = level.data, level.entries
-        if not self.rules.blend_blanks or weights is None:
+        if not (self.rules.blend_blanks and data.schema.classes) or weights is None:
             return reason
         whole = weights >= SLIVER * (1 - TIE) * (1 if data.weights is None else data.weights[rows])
         present = np.zeros(level.stats.value.shape, dtype=bool)

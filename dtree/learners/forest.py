@@ -106,10 +106,14 @@ class Forest(TreeEstimator):
         return member.set_params(**shared | {"random_state": own_seed})
 
     def draw_counts(self, data: Examples, seed: int, index: int) -> Ints:
-        """How often a member draws each row: as many draws as there are rows that count."""
-        rows = route.Entries.of(data).rows
-        if self.bootstrap:
-            rows = np.random.default_rng([seed, index, 1]).choice(rows, len(rows))
+        """How often a member draws each row: one draw per row that counts, or per group."""
+        rows, random = route.Entries.of(data).rows, np.random.default_rng([seed, index, 1])
+        if self.bootstrap and data.groups is None:
+            rows = random.choice(rows, len(rows))
+        elif self.bootstrap and data.groups is not None:  # or out-of-bag rows would be met before
+            names, group = np.unique(data.groups[rows], return_inverse=True)
+            drawn = np.bincount(random.choice(len(names), len(names)), minlength=len(names))
+            rows = rows.repeat(drawn[group])
         return np.bincount(rows, minlength=len(data))
 
     def sample(self, data: Examples, seed: int, index: int) -> Examples:

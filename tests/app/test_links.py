@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from dtree.explain.checks.offers import can_be_weight
 from dtree.learners import ALGORITHMS, algorithms_for
 from dtree.paths import APP_DIR
 from dtree.table.datasets import DATASETS
@@ -135,6 +136,7 @@ def any_settings(rng):
         axes_only=rng.random() < 0.5,
         member=rng.randrange(3),
         node=tuple(rng.choices(range(3), k=rng.randrange(4))),
+        weight=rng.choice([None, *(n for n in others if can_be_weight(plan.source.frame[n]))]),
         key=rng.choice([None, None, COPIES, rng.choice(others)]),
         orders={name: plan.source.categories(name)[:0:-1] for name in rng.sample(others, 1)},
     )

@@ -111,3 +111,10 @@ def test_the_folds_baseline_counts_by_weight():
     y = np.arange(20) % 2
     data = Examples.learn(np.arange(20)[:, None], y, "classification", 1 + 8 * y)
     assert baseline_trial(data).mean == pytest.approx(0.9)
+
+
+def test_a_forest_draws_whole_groups_so_that_out_of_bag_rows_are_new():
+    frame = pd.DataFrame({"x": np.arange(160) // 4, "y": np.arange(160) // 4 % 2})
+    data = choose_columns(frame, "y", ["x"], "classification", Roles(key=COPIES)).examples
+    forest = dtree.RandomForestClassifier(n_estimators=20, oob_score=True, random_state=0)
+    assert forest.fit_examples(data).oob_score_ <= 0.5

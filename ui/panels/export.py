@@ -114,7 +114,7 @@ def export(experiment: Experiment) -> None:
     elif source.file_name:
         purpose += f' Run it in the folder that holds "{source.file_name}".'
     if source.test_file:
-        purpose += " It leaves out your separate test file, so it prints no test score."
+        purpose += f' Put your test file, "{source.test_file.name}", beside it.'
     rebuild = Format(
         purpose, "experiment.py", lambda _: script(experiment), "python", companion=companion
     )

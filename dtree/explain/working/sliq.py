@@ -65,6 +65,8 @@ class SLIQ(Greedy):
     def _note(self, question: Question, is_best: bool) -> str:
         if not is_best or not isinstance(question, Categories):
             return super()._note(question, is_best)
+        if self.schema.features[question.feature].ordered:
+            return "The categories have an order; this is the best place to cut it."
         n_values = len(np.unique(self._values()[:, question.feature]))
         if n_values <= MAX_EXHAUSTIVE:
             return "The categories are put in two groups; this is the best of all groupings."
