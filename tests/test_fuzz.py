@@ -105,7 +105,7 @@ def try_table(seed):
 @cache
 def saved_models():
     """test_saved.py sees to it that there is one of every learner."""
-    paths = [SAVED / "version_1.json", *sorted(SAVED.glob("version_1/[A-Z]*.json"))]
+    paths = [*sorted(SAVED.glob("version_?.json")), *sorted(SAVED.glob("version_1/[A-Z]*.json"))]
     return [path.read_bytes() for path in paths if path.stem != "answers"]
 
 
@@ -149,6 +149,7 @@ def try_model(seed):
 
 def use(model, rng):
     cells = {"number": [0.0, -3.5, 1.0, 80.0], "date": [pd.Timestamp("2024-03-01")]}
+    cells["duration"] = ["8:30"]
     columns = {f.name: cells.get(f.kind, ["unseen", *f.categories]) for f in model.schema.features}
     rows = pd.DataFrame({name: [None, *rng.choices(some, k=7)] for name, some in columns.items()})
     assert len(answers := model.predict(rows)) == len(rows)
@@ -159,7 +160,11 @@ def use(model, rng):
         assert np.isfinite(answers).all()
     assert type(model).draw(model.tree).encode()
     assert np.isfinite(model.feature_importances_).all()
-    assert repr(loads(dumps(model))) == repr(model)
+    again = loads(dumps(model))
+    if getattr(model, "hierarchies", None):  # those of columns that are never read are not saved
+        assert again.hierarchies.items() <= model.hierarchies.items()
+        again.hierarchies = model.hierarchies
+    assert repr(again) == repr(model)
     for export in (
         *(dtree.export_text, dtree.export_sql, dtree.export_dict, export_rules),
         *(partial(export_picture, format=format) for format in ("svg", "dot")),
@@ -292,6 +297,7 @@ def main(trial, first, stop=None):
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    warnings.simplefilter("ignore", UserWarning)
     warnings.simplefilter("error", RuntimeWarning)
     faulthandler.enable()
     for seed in range(int(first), int(stop or int(first) + 1)):

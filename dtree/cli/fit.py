@@ -18,7 +18,7 @@ from dtree.export.picture import PICTURE_FORMATS, export_picture
 from dtree.export.plain_tree import tree_of
 from dtree.export.python import export_python
 from dtree.export.saved import save
-from dtree.export.sql import export_sql
+from dtree.export.sql import DIALECTS, export_sql
 from dtree.export.text import export_rules, export_text
 from dtree.learners.estimator import Estimator
 from dtree.learners.forest import Forest
@@ -50,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", "--random-state", type=int, default=0, help="fixes all chance (default: 0)")
     add("--save", metavar="PATH", help="save the model as JSON, for dtree predict")
     add("--output", metavar="PATH", help=f"also export the tree, by the name's ending: {_ENDINGS}")
+    add("--dialect", choices=DIALECTS, help="the database that a .sql output is for")
     add("--member", type=int, metavar="N", help="of a forest, the tree to print and export, from 1")
     add("--json", action="store_true", help="print the result as JSON")
     tables.add_columns(parser, with_key=True)
@@ -99,7 +100,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save:
         save(model, arguments.save)
     if arguments.output:
-        write_file(arguments.output, _export(one, _ending(arguments.output)))
+        write_file(arguments.output, _export(one, _ending(arguments.output), arguments.dialect))
     output.say(table.notes)
     output.say(
         f"{found.text} To keep them together, add --key {quote(found.offer)}."
@@ -147,6 +148,8 @@ def _check(arguments: argparse.Namespace) -> None:
         raise DataError("--seed must be a whole number from 0, of up to 18 digits.")
     if arguments.output and _ending(arguments.output) not in (*PICTURE_FORMATS, *_TEXTS):
         raise DataError(f"--output must end in one of {_ENDINGS}. For a model file, use --save.")
+    if arguments.dialect and _ending(arguments.output or "") != "sql":
+        raise DataError("--dialect applies only to an --output that ends in .sql.")
     output.keep_apart([arguments.file], [arguments.save, arguments.output])
 
 
@@ -154,5 +157,7 @@ def _ending(path: str) -> str:
     return Path(path).suffix.lower().removeprefix(".")
 
 
-def _export(model: Estimator, ending: str) -> bytes:
+def _export(model: Estimator, ending: str, dialect: str | None) -> bytes:
+    if dialect:
+        return export_sql(model, dialect).encode()
     return _TEXTS[ending](model).encode() if ending in _TEXTS else export_picture(model, ending)

@@ -43,7 +43,9 @@ def run(arguments: argparse.Namespace) -> int:
     gains, lines = [], [f"{CRITERIA[criterion].label}: scores for predicting {target}"]
     for name, score, cut in rank(data, criterion).itertuples():
         feature, has_cut = features[name], abs(cut) < float("inf")
-        threshold = None if not has_cut else feature.format(cut) if feature.kind == "date" else cut
+        threshold = (
+            None if not has_cut else cut if feature.kind == "number" else feature.format(cut)
+        )
         gains.append({"feature": name, "score": score, "threshold": threshold})
         lines.append(f"{score:10.4f}  {name}" + (f" <= {feature.format(cut)}" if has_cut else ""))
     result = {"target": target, "criterion": criterion, "rows": len(data), "gains": gains}

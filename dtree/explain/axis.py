@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from dtree.arrays import Floats
-from dtree.table.schema import Feature
+from dtree.table.schema import SECONDS_PER_DAY, Feature
 
 MAX_CATEGORIES = 12
 _MAX_BANDS = 10
@@ -20,6 +20,11 @@ _DATE_STEPS = {
     "M": (1, 2, 3, 6),
     "Y": (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000),
 }
+_TIME_STEPS = [
+    count * seconds
+    for unit, seconds in (("s", 1), ("m", 60), ("h", 3_600), ("Y", SECONDS_PER_DAY))
+    for count in _DATE_STEPS[unit]
+]
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,18 @@ class Axis:
         if self.is_banded:
             wholes = np.arange(self.low + 0.5, self.high).tolist()
             return {whole: self.feature.format(whole) for whole in wholes}
+        if self.feature.kind == "duration":
+            return {
+                place: self.feature.format(place) for place in _round_times(self.low, self.high)
+            }
         return _date_ticks(self.low, self.high) if self.feature.kind == "date" else None
+
+
+def _round_times(low: float, high: float) -> list[float]:
+    """The finest round durations that fit."""
+    steps = (step for step in _TIME_STEPS if high - low <= step * _MAX_DATE_TICKS)
+    step = next(steps, (high - low) // SECONDS_PER_DAY * SECONDS_PER_DAY)
+    return list((step * np.arange(np.ceil(low / step), high // step + 1)).tolist())
 
 
 def _date_ticks(low: float, high: float) -> dict[float, str]:

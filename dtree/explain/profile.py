@@ -84,6 +84,8 @@ def short_value(feature: Feature, value: float, span: float) -> str:
     """With no more detail than a column of that span needs."""
     if feature.kind == "date":
         return feature.format(round(value))[: 10 if span > N_RANGES * SECONDS_PER_DAY else 16]
+    if feature.kind == "duration":
+        return feature.format(60 * round(value / 60) if span > 60 * N_RANGES else round(value, 3))
     return format_number(value)
 
 

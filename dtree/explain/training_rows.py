@@ -45,15 +45,17 @@ def training_rows(model: TreeEstimator, X: Any, y: Any, sample_weight: Any) -> E
 
 
 def _completed(schema: Schema, X: Any) -> Schema:
-    """A saved model may lack the categories of columns that it never reads. They still competed."""
-    if not (bare := [i for i in schema.nominal if not schema.features[i].categories]):
+    """A saved model keeps nothing of the columns that it never reads. They still competed."""
+    if all(feature.is_read for feature in schema.features):
         return schema
     by_name = schema.named and hasattr(X, "columns")
-    found, _ = learn_features(X, [schema.names[i] for i in bare] if by_name else bare)
-    features = list(schema.features)
-    for i in bare:
-        learnt = found.features[found.names.index(schema.names[i]) if by_name else i]
-        features[i] = replace(learnt, name=schema.names[i])
+    found, _ = learn_features(
+        X, [schema.names[i] for i in schema.nominal] if by_name else schema.nominal
+    )
+    learnt = dict(zip(found.names if by_name else schema.names, found.features, strict=False))
+    features = (
+        f if f.is_read else replace(learnt.get(f.name, f), name=f.name) for f in schema.features
+    )
     return replace(schema, features=tuple(features))
 
 

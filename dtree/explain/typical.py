@@ -80,13 +80,13 @@ def profiles_from_tree(tree: Tree) -> list[Profile]:
 
 def _ordered(feature: Feature, typical: float, spread: float, step: float) -> Profile:
     tidy = 10.0 ** floor(log10(spread * _TIDY_SHARE)) if spread < inf else step
-    if feature.kind == "date":
+    if feature.kind != "number":
         tidy = max(size for size in (0, 60, SECONDS_PER_DAY) if size <= spread * _TIDY_SHARE)
     return Profile(typical, spread, step, max(tidy, step))
 
 
 def _step(feature: Feature, values: Floats) -> float:
-    if feature.kind == "date":
+    if feature.kind == "date" or (feature.kind == "duration" and not (values % 1).any()):
         return next((size for size in (SECONDS_PER_DAY, 60) if not (values % size).any()), 1)
     size = floor(log10(np.abs(values).max() or 1))
     finest = min(_MOST_DIGITS - size, 300)

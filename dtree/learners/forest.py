@@ -177,6 +177,10 @@ class Forest(TreeEstimator):
         member = self.new_member(seed, self.shown)
         return member.search(growing, member._seed())
 
+    def features_asked(self) -> list[int]:
+        asked = (f for member in self.estimators_ for f in member.features_asked())
+        return list(dict.fromkeys([*self.tree.splits.features_asked(), *asked]))
+
     def outputs(self, X: Floats) -> Floats:
         total = sum(member.outputs(X) for member in self.estimators_)
         return np.asarray(total / len(self.estimators_))

@@ -77,7 +77,7 @@ def _ticks(profile: Profile, x: list[float]) -> Spec:
     if edges is None:
         return style.labelled([style.plain(label, 10) for label in profile.labels])
     last = len(edges) - 1
-    marked = [0, last] if profile.feature.kind == "date" else [0, last // 2, last]
+    marked = [0, last // 2, last] if profile.feature.kind == "number" else [0, last]
     places = [i - 0.5 for i in marked]
     texts = [short_value(profile.feature, edges[i], edges[-1] - edges[0]) for i in marked]
     if profile.n_missing:

@@ -87,9 +87,9 @@ def _mix(node: Node, most: int | None) -> list[str]:
     """The counts of the commonest classes, in their own order. None is every one, in full."""
     if not (names := node.tree.schema.class_labels):
         return []
-    present = by_count(node.counts)
+    present = by_count(counts := node.tree.given.value[node.id])
     mix = [
-        f"{shorten(names[c], _NAME_CHARS) if most else names[c]}: {format_weight(node.counts[c])}"
+        f"{shorten(names[c], _NAME_CHARS) if most else names[c]}: {format_weight(counts[c])}"
         for c in sorted(present[:most])
     ]
     return mix + [f"+{len(present) - len(mix):,} more"] * (len(present) > len(mix))

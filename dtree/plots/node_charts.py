@@ -67,7 +67,9 @@ def _axis_labels(node: Node, bins: Bins, cut: float, width: float) -> list[str]:
     feature, y = node.tree.schema.features[node.question.feature], CHART_HEIGHT - 2
 
     def spell(value: float) -> str:
-        return feature.format(value)[:10] if feature.kind == "date" else format_number(value)
+        if feature.kind == "number":
+            return format_number(value)
+        return feature.format(round(value))[: 10 if feature.kind == "date" else None]
 
     exact = feature.format(bins.threshold)
     threshold = exact if len(exact) <= 10 else spell(bins.threshold)

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from dtree.arrays import Floats
 from dtree.explain.threshold import Cuts
 from dtree.plots import style
+from dtree.plots.feature_axis import feature_axis, placed
 from dtree.plots.palette import ACCENT, NEUTRAL, class_colour
 from dtree.plots.style import Spec
 
@@ -48,7 +49,6 @@ def threshold_figure(cuts: Cuts, stop: int) -> go.Figure:
             | {"mode": "markers", "name": "best cut", "showlegend": True, "hoverinfo": "name"}
         )
     line = {"type": "line", "x0": x[stop], "x1": x[stop], "yref": "paper", "y0": 0, "y1": 1}
-    kind = "date" if cuts.column.kind == "date" else "linear"
     weighted = (cuts.weights != 1).any()
     below = ("Weight" if weighted else "Rows") if schema.classes else schema.target
     return style.figure(
@@ -59,15 +59,14 @@ def threshold_figure(cuts: Cuts, stop: int) -> go.Figure:
         legend=style.legend(traceorder="normal"),
         margin=style.margin(top=36),
         shapes=[line | {"line": {"color": style.RED, "width": 2.5, "dash": "dash"}}],
-        xaxis=style.axis(cuts.column.name, type=kind),
+        xaxis=feature_axis(cuts.column, cuts.values),
         yaxis=style.axis(below, domain=[0, 0.46], showgrid=True, nticks=4),
         yaxis2=style.axis("Gain", domain=[0.53, 1], range=[0, top * 1.18], showgrid=True, nticks=4),
     )
 
 
 def _placed(cuts: Cuts, values: Floats) -> list[float]:
-    """A date axis counts in milliseconds."""
-    return list((values * (1000 if cuts.column.kind == "date" else 1)).tolist())
+    return list(placed(cuts.column, values).tolist())
 
 
 def _histogram(cuts: Cuts) -> list[Spec]:

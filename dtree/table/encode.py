@@ -85,7 +85,9 @@ def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
     waiting = {}
     for i, (feature, column) in enumerate(zip(features, columns, strict=True)):
         cells = _guessed_cells(feature, column)
-        if cells is None and _takes_any_number(feature) and column.dtype.kind in "fiub":
+        if not feature.is_read:
+            matrix[:, i] = np.nan
+        elif cells is None and _takes_any_number(feature) and column.dtype.kind in "fiub":
             matrix[:, i] = column.to_numpy(np.float64, na_value=np.nan)
         else:
             waiting[i] = _cells(feature, column) if cells is None else cells
@@ -166,12 +168,15 @@ def describe(column: pd.Series, name: str = "", force_nominal: bool = False) -> 
 
 
 def _are_codes(texts: Sequence[Any], values: Any) -> bool:
-    """Numbers are held as text on purpose if they are padded, or a few whole ones that repeat."""
+    """Whole numbers are text on purpose if they are padded, few and repeated, or count the rows."""
     known = values[~pd.isna(values)]
     if not len(known) or any(PADDED.fullmatch(str(text)) for text in texts):
         return True
-    are_few = len(texts) <= FEW_VALUES and 1.5 * len(texts) <= len(values)
-    return are_few and known.dtype.kind in "fi" and bool((known % 1 == 0).all())
+    if known.dtype.kind not in "fi" or (known % 1).any():
+        return False
+    if len(texts) <= FEW_VALUES:
+        return 1.5 * len(texts) <= len(values)
+    return bool(len(texts) == len(values) == np.ptp(known) + 1)
 
 
 def _as_pandas(X: Any) -> Any:

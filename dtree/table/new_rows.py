@@ -52,7 +52,8 @@ def read_new_rows(
             f"{examples(missing, 8)}."
         )
     notes = [*table.notes]
-    cells = [columns[name].cells for name in names]
+    wanted = [feature for feature in wanted if feature.is_read]
+    cells = [columns[feature.name].cells for feature in wanted]
     found = read_features(wanted, cells, options.spelling, table.options.separator == ";")
     typed = pd.DataFrame({raw.name: _as_series(raw.cells) for raw in table.columns})
     frame = typed.copy(deep=False)
@@ -120,8 +121,8 @@ def _by_place(
 
 
 def _could_hold(feature: Feature, cell: object) -> bool:
-    if has_no_value(cell):
+    if has_no_value(cell, feature.spelling.missing) or not feature.is_read:
         return True
     if feature.is_nominal:
-        return not feature.labels or feature.read_label(cell) in feature.labels
+        return feature.read_label(cell) in feature.labels
     return is_value(str(cell))

@@ -2,8 +2,14 @@
 
 import warnings
 from collections.abc import Iterable
+from inspect import currentframe
+from itertools import takewhile
+from pathlib import Path
+from traceback import walk_stack
 
 from dtree.wording import quote
+
+_PACKAGE = str(Path(__file__).parents[1])
 
 
 class Doubt(str):
@@ -28,4 +34,6 @@ def about(column: str, remarks: Iterable[str]) -> list[str]:
 def warn_of(notes: Iterable[str]) -> None:
     for note in notes:
         if isinstance(note, Doubt):
-            warnings.warn(str(note), stacklevel=3)
+            files = [frame.f_code.co_filename for frame, _ in walk_stack(currentframe())]
+            n_own = len([*takewhile(lambda file: file.startswith(_PACKAGE), files)])
+            warnings.warn(str(note), stacklevel=n_own + 1)  # at the caller's own line

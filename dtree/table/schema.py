@@ -30,7 +30,7 @@ def format_duration(length: timedelta) -> str:
     """As a clock shows it: 8:30, 0:01:30 or 2 days, 3:00."""
     if timedelta(-1) < length < timedelta():
         return f"-{format_duration(-length)}"
-    return str(length).removesuffix(":00")
+    return str(timedelta(seconds=length.total_seconds())).removesuffix(":00")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Feature:
     categories: tuple[Any, ...] = ()
     ordered: bool = False  # whether the categories have a rank, as S < M < L
     spelling: Spelling = field(default_factory=Spelling)
+    is_read: bool = True  # False where a saved model never asks, and so kept nothing of it
 
     @property
     def is_nominal(self) -> bool:
@@ -98,7 +99,7 @@ class Schema:
     def reading_only(self, asked: Container[int]) -> "Schema":
         """Without any value of the other features, which keep just their names and kinds."""
         features = (
-            feature if position in asked else Feature(feature.name, feature.kind)
+            feature if position in asked else Feature(feature.name, feature.kind, is_read=False)
             for position, feature in enumerate(self.features)
         )
         return replace(self, features=tuple(features))

@@ -41,8 +41,8 @@ class Terms:
             if category != NUMBER:
                 names.append(f"[{column.name} = {column.labels[category]}]")
             else:
-                is_date = column.kind == "date"
-                names.append(f"[{column.name} in days from 1970]" if is_date else column.name)
+                unit = {"date": "days from 1970", "duration": "seconds"}.get(column.kind)
+                names.append(f"[{column.name} in {unit}]" if unit else column.name)
         return names
 
     def units(self, schema: Schema) -> Floats:

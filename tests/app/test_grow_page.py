@@ -12,7 +12,7 @@ def grower(visitor):
 
 def by_hand(grower):
     """Iris, split on sepal width at 3."""
-    grower.click("take_over").set(hand_feature="sepal width (cm)", hand_threshold=3.0)
+    grower.click("take_over").set(hand_feature="sepal width (cm)", hand_threshold="3,0")
     return grower.click("split")
 
 
@@ -58,7 +58,7 @@ def test_the_tree_can_be_exported_and_chosen_to_predict(grower):
 
 
 def test_an_empty_branch_is_refused(grower):
-    grower.click("take_over").set(hand_threshold=99.0)
+    grower.click("take_over").set(hand_threshold="99")
     assert "leaves a branch empty" in grower.texts("problem")[0]
     assert grower.app.button("split").disabled
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import random
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -12,6 +12,7 @@ import openpyxl
 import pandas as pd
 import polars
 import pytest
+from databases import IMPORTS, QueryError, run, sql_answers
 from sample_files import Shown, workbook
 
 import dtree
@@ -294,7 +295,7 @@ def test_a_blank_line_is_a_row_only_in_a_file_of_one_column():
 def test_a_version_1_model_keeps_its_century():
     saved = json.loads(dumps(trained(of(["2010-01-01", "2060-01-01"], "ab"))))
     for feature in saved["schema"]["features"]:
-        del feature["spelling"], feature["ordered"]
+        del feature["spelling"], feature["ordered"], feature["read"]
     model = loads(json.dumps(saved | {"version": 1}))
     assert model.predict(read_rows_for(model, b"x\n3/25/58\n").frame).tolist() == ["b"]
 
@@ -362,3 +363,30 @@ def test_any_rows_of_a_table_get_their_own_answers_by_every_route(seed, tmp_path
             model, as_csv([names, *(rows[row] for row in some)], *layout), tmp_path, *layout
         )
         assert found == dict.fromkeys(found, expected[some].tolist())
+
+
+@pytest.mark.parametrize(("dialect", "storage"), IMPORTS)
+def test_sql_on_any_rows_answers_the_same_or_fails(dialect, storage):
+    n_answered = 0
+    for seed in range(12):
+        rng = random.Random(seed)
+        truth, rows, options = random_file(rng)
+        rows = [[*truth, "y"], *([*row, rng.choice("abc")] for row in rows)]
+        table = dtree.read_table(io.BytesIO(as_csv(rows)), **options)
+        features = ["kind", rng.choice(["size", "price", "count", "day"])]
+        learner = rng.choice([dtree.CARTClassifier, dtree.ID3Classifier, dtree.C45Classifier])
+        model = learner().fit(table[features], table["y"])
+        for size in (1, 3, 40):
+            some = rng.sample(range(len(truth)), size)
+            text = as_csv([rows[0], *(rows[1 + row] for row in some)]).decode()
+            with suppress(QueryError):
+                found = sql_answers(model, text, dialect, storage)
+                assert found == model.predict(truth.iloc[some]).tolist(), (seed, text)
+                n_answered += 1
+    assert n_answered >= 12
+
+
+def test_the_command_writes_sql_for_a_database(tmp_path):
+    (tmp_path / "t.csv").write_bytes(data := of(["0,4", "3,2", "", "6,8", "7,5"], "aabbb"))
+    command("fit", tmp_path / "t.csv", "--output", tmp_path / "t.sql", "--dialect", "sqlite")
+    assert run((tmp_path / "t.sql").read_text(), data.decode(), "sqlite") == list("aabbb")

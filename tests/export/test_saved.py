@@ -49,13 +49,35 @@ def test_every_learners_version_1_file_still_answers_the_same(name):
     np.testing.assert_allclose(answer(rows), expected[name], atol=1e-6)
 
 
+def test_a_version_2_file_still_reads_cells_the_same():
+    """Its table had decimal commas, dates day first, -999 for a blank and "premium" once."""
+    model = dtree.load(VERSION_1.with_name("version_2.json"))
+    rows = [
+        ("01/12/24", "7,125", "PREMIUM", "17:00"),
+        ("12/01/24", "7,125", "Premium", "17:00"),
+        ("01/12/24", "1,125", "Premium", "17:00"),
+        ("01/12/24", "-999", "premium", "17:00"),
+        ("01/12/24", "7,125", "Basic", "17:00"),
+        ("01/12/24", "7,125", "Premium", "8:00"),
+    ]
+    X = pd.DataFrame(rows, columns=["joined", "spend", "plan", "time"]).assign(mail="x")
+    assert model.predict(X).tolist() == ["yes", "no", "no", "yes", "no", "no"]
+
+
 def test_everything_survives(awkward, tmp_path):
     model, X = awkward
     dtree.save(model, tmp_path / "m.json")
     loaded = dtree.load(io.BytesIO((tmp_path / "m.json").read_bytes()))
     assert_same_tree(model.tree, loaded.tree)
     assert (repr(loaded), loaded.seed_) == (repr(model), model.seed_)
-    assert repr(loaded.schema) == repr(model.schema)
+    asked = model.tree.splits.features_asked()
+    assert repr([loaded.schema.features[i] for i in asked]) == repr(
+        [model.schema.features[i] for i in asked]
+    )
+    assert (loaded.schema.names, loaded.schema.classes) == (
+        model.schema.names,
+        model.schema.classes,
+    )
     assert repr(loaded.predict(X)) == repr(model.predict(X))
     assert dumps(loaded) == dumps(model)
 
@@ -70,6 +92,39 @@ def test_pruned_and_weighted_trees_load(kind, pruning):
         loaded = loads(dumps(model))
         assert loaded.get_params() == model.get_params()
         assert (loaded.predict_proba(X) == model.predict_proba(X)).all()
+
+
+@pytest.mark.parametrize(
+    "kind",
+    # MBDT takes no categories.
+    [kind for name, each in ALGORITHMS.items() for kind in each.estimators if name != "mbdt"],
+)
+def test_a_file_holds_no_value_of_a_column_that_is_never_read(kind):
+    n = 60
+    X = pd.DataFrame({"plan": ["basic", "pro"] * (n // 2), "mail": [*"abc"] * (n // 3)})
+    X["mail"] += "@secret.example"
+    y = np.arange(n) % 2
+    model = kind(max_depth=1).fit(X, y)
+    if "max_features" in model.get_params():
+        model.set_params(max_features=None).fit(X, y)
+    loaded = loads(text := dumps(model))
+    is_read = 1 in model.features_asked()
+    assert ("secret" in text) == is_read
+    assert not is_read or "RLSE" in kind.__name__ or "Perceptron" in kind.__name__
+    assert (loaded.predict(X) == model.predict(X)).all()
+
+
+def test_nor_its_slips_or_its_hierarchy(recwarn):
+    rows = [
+        f"{'ab'[n % 2]},{'secret' if n == 7 else n // 2},secret {n % 3},{n % 2}" for n in range(60)
+    ]
+    X = dtree.read_table(io.BytesIO("\n".join(["x,n,town,y", *rows]).encode()))
+    y, towns = X.pop("y"), {f"secret {n}": "secret land" for n in range(3)}
+    text = dumps(dtree.MedGenClassifier(hierarchies={"town": towns}).fit(X, y))
+    assert "secret" not in text
+    recwarn.clear()
+    assert loads(text).predict(X.assign(n="secret", town="new")).tolist() == y.tolist()
+    assert not recwarn
 
 
 def test_a_deep_tree_loads(deep):

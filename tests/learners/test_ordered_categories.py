@@ -78,7 +78,7 @@ def absolute(y, w):
         (dtree.CARTRegressor(), squared),
         (dtree.CARTRegressor(criterion="absolute_error", min_samples_leaf=5), absolute),
     ],
-    ids=repr,
+    ids=lambda value: getattr(value, "__name__", repr(value)),
 )
 def test_the_cut_is_the_best_by_brute_force(learner, loss):
     for seed in range(20):

@@ -136,3 +136,8 @@ def test_figures_never_round_to_a_falsehood():
     assert [format_percent(p) for p in (0, 0.001, 0.999, 1)] == ["0%", "<1%", ">99%", "100%"]
     sizes = [format_size(weight, 4) for weight in (4, 3.75, 8, 0.001)]
     assert sizes == ["4 rows", "weight 3.75", "weight 8", "weight 0.001"]
+
+
+def test_class_weights_do_not_change_the_counts():
+    model = dtree.CARTClassifier(class_weight="balanced").fit([[0]] * 100, ["a"] * 90 + ["b"] * 10)
+    assert r"100 rows\na: 90\nb: 10" in dtree.export_graphviz(model)

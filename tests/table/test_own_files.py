@@ -12,9 +12,11 @@ import pytest
 from sample_files import Shown, workbook
 
 import dtree
+from dtree.explain.axis import Axis
 from dtree.table.notes import Merger
 from dtree.table.read import ReadOptions, read_source
 from dtree.table.read.options import Hints
+from dtree.table.schema import Feature
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -35,7 +37,7 @@ def warned(lines, **options):
         warnings.simplefilter("always")
         notes = dtree.read_table(io.BytesIO(data), **options).attrs["notes"]
     said = [str(warning.message) for warning in caught]
-    assert set(said) <= set(notes)
+    assert set(said) <= set(notes) and all(warning.filename == __file__ for warning in caught)
     return " ".join(said)
 
 
@@ -264,6 +266,11 @@ def test_times_are_ordered_and_printed_in_their_own_form(make, threshold):
     names = {}
     exec(dtree.export_python(model), names)
     assert [names["predict"](row) for row in X.to_dict("records")] == list("aabb")
+
+
+def test_an_axis_of_durations_has_round_times():
+    axis = Axis.of(Feature("x", "duration"), np.array([6.2, 19.5]) * 3_600)
+    assert list(axis.ticks().values()) == ["6:00", "9:00", "12:00", "15:00", "18:00"]
 
 
 def test_a_type_that_is_set_reads_more_spellings():

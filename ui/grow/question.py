@@ -1,7 +1,7 @@
 """Choosing a leaf's question, with its gain and its children in view before it is made."""
 
 from collections.abc import Container, Hashable
-from math import inf
+from math import inf, isnan
 from typing import Any
 
 import pandas as pd
@@ -15,6 +15,7 @@ from dtree.explain.proposal import Proposal
 from dtree.explain.working.gain import in_sentence
 from dtree.explain.working.notation import Digits
 from dtree.plots.palette import class_glyph
+from dtree.table.edits import encode_typed
 from dtree.tree.questions import BLEND, Categories, Threshold
 from dtree.tree.tree import Node
 from dtree.wording import format_weight
@@ -38,11 +39,13 @@ class _Draft:
     def get(self, name: Hashable, default: Any) -> Any:
         return self._values.get((name, self._node), default)
 
+    def set(self, name: Hashable, value: Any) -> None:
+        self._values[name, self._node] = value
+
     def bind(
         self, key: str, name: Hashable, value: Any, among: Container[Any] | None = None
     ) -> dict[str, Any]:
-        slot = name, self._node
-        return state.bind(key, value, lambda new: self._values.update({slot: new}), among)
+        return state.bind(key, value, lambda new: self.set(name, new), among)
 
 
 def choose(view: Experiment, bench: Bench, found: NodeSearch) -> Proposal:
@@ -76,6 +79,14 @@ def _threshold(view: Experiment, draft: _Draft, found: NodeSearch, feature: int)
     start = own.threshold if isinstance(own, Threshold) else stops[len(stops) // 2]
     name = "threshold", feature
     value = start if (drafted := draft.get(name, None)) is None else float(drafted)
+
+    def typed(text: str) -> None:
+        try:
+            number = encode_typed(described, text)
+            draft.set(name, None if isnan(number) else number)
+        except DataError as error:
+            draft.set("problem", str(error))
+
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         if len(options := sorted({*stops, start, value})) > 1:
             st.select_slider(
@@ -84,14 +95,17 @@ def _threshold(view: Experiment, draft: _Draft, found: NodeSearch, feature: int)
                 format_func=lambda stop: "is it blank?" if stop == inf else described.format(stop),
                 **draft.bind("hand_slider", name, value),
             )
-        if described.kind == "number":
-            st.number_input(
-                "Or type it" if len(options) > 1 else "Threshold",
-                value=None,
-                format="%g",
-                width=110,
-                **draft.bind("hand_threshold", name, None if value == inf else value),
-            )
+        st.text_input(  # a browser's number field turns 7,5 into 75
+            "Or type it" if len(options) > 1 else "Threshold",
+            width=110,
+            **state.bind(
+                "hand_threshold", "" if value == inf else described.as_typed(value), typed
+            ),
+        )
+    with st.container():
+        if problem := draft.get("problem", ""):
+            draft.set("problem", "")
+            say(problem, "problem")
     return value
 
 

@@ -17,14 +17,13 @@ from dtree.export.sql import DIALECTS, export_sql
 from dtree.export.text import export_dict, export_rules, export_text
 from dtree.learners.estimator import Estimator
 from dtree.learners.forest import Forest
-from dtree.plots.fold import NODE_LIMIT
 from ui.errors import plain_errors
 from ui.experiment import Experiment
 from ui.panels.script import TABLE_FILE, script
 from ui.text import say
 
 PREVIEW_CHARACTERS = 8_000
-_FOLDS = f" Past {NODE_LIMIT} nodes, the lightest branches are folded."
+_FOLDS = " In a large tree, the lightest branches are folded."
 _DATABASES = {dialect.title: name for name, dialect in DIALECTS.items()} | {"Other": None}
 
 

@@ -25,8 +25,9 @@ def form(predictor: Predictor, draft: Draft) -> None:
     tree = predictor.model.tree
     names = tree.schema.names
     used = predictor.model.features_asked()
-    shown = list(range(len(names)))
-    if len(names) > MAX_UNFOLDED:
+    every = [i for i, feature in enumerate(tree.schema.features) if feature.is_read]
+    shown = every
+    if len(every) > MAX_UNFOLDED:
         shown = used[:MAX_UNFOLDED]
     say("The row", "heading")
     for position in shown:
@@ -38,13 +39,13 @@ def form(predictor: Predictor, draft: Draft) -> None:
     hints += ["Type in a list to try a new category."] * bool(tree.schema.nominal)
     hints += ["The tree never asks about the grey ones."] * (not set(shown) <= set(used))
     say(" ".join(hints), "caption")
-    rest = [i for i in dict.fromkeys([*used, *range(len(names))]) if i not in shown]
+    rest = [i for i in dict.fromkeys([*used, *every]) if i not in shown]
     if not rest:
         return
     section = st.expander("Other features", key="other_features", on_change="rerun")
     if section.open:
         with section:
-            idle = counted(len(names) - len(used), "feature")
+            idle = counted(len(every) - len(used), "feature")
             say(f"Grey marks the {idle} that the tree never asks about.", "caption")
             if len(rest) > MAX_FOLDED:
                 rest = st.multiselect("Features to edit", rest, format_func=names.__getitem__)

@@ -99,7 +99,7 @@ class MBDTExplainer(Explainer):
         table = {"Class": self.names}
         for i in columns:
             feature, values = self.schema.features[i], means.means[i] + means.centre[i]
-            spell = feature.format if feature.kind == "date" else "{:.4g}".format
+            spell = "{:.4g}".format if feature.kind == "number" else feature.format
             table[f"Mean {feature.name}"] = list(map(spell, values * search.scale[i]))
         text = "Each column is measured in standard deviations of all the training rows."
         latex = r"d_k(z)^2 = (z - m_k)^\top (z - m_k)"

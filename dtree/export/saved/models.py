@@ -65,8 +65,13 @@ def store_model(model: Estimator) -> Saved:
     estimator, kind = _savable().get(name, (None, None))
     if estimator is not type(model) or kind is None:
         raise DataError(f"The saved format cannot express a {name}.")
-    schema = store_schema(model.schema)
-    params = {key: _store_param(value) for key, value in plain_params(model).items()}
+    assert isinstance(model, TreeEstimator)
+    read, plain = model.schema.reading_only(set(model.features_asked())), plain_params(model)
+    if hierarchies := plain.get("hierarchies"):  # these list a column's values too
+        names = {feature.name for feature in read.features if feature.is_read}
+        plain["hierarchies"] = {name: given for name, given in hierarchies.items() if name in names}
+    schema = store_schema(read)
+    params = {key: _store_param(value) for key, value in plain.items()}
     return {"estimator": name, "params": params, "schema": schema, "fitted": kind.store(model)}
 
 

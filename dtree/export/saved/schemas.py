@@ -27,6 +27,7 @@ def store_schema(schema: Schema) -> Saved:
             "kind": feature.kind,
             "categories": [*map(fields.store_value, feature.categories)],
             "ordered": feature.ordered,
+            "read": feature.is_read,
             "spelling": _store_spelling(feature.spelling),
         }
         for feature in schema.features
@@ -43,11 +44,10 @@ def store_schema(schema: Schema) -> Saved:
 
 def from_version_1(saved: Saved) -> Saved:
     """It recorded no spellings, and its reader took the years 00 to 68 for the 2000s."""
-    features = [
-        entry | {"ordered": False, "spelling": {"last_year": 2068} if is_date else {}}
-        for entry in fields.list_of(saved, "features", dict)
-        for is_date in [entry.get("kind") == "date"]
-    ]
+    features = []
+    for entry in fields.list_of(saved, "features", dict):
+        spelling = {"last_year": 2068} if entry.get("kind") == "date" else {}
+        features.append(entry | {"ordered": False, "read": True, "spelling": spelling})
     return saved | {"features": features, "target_spelling": {}, "encoding": None}
 
 
@@ -59,7 +59,8 @@ def restore_schema(saved: Saved) -> Schema:
         fields.require(kind == "category" or not categories, "an ordered column has categories")
         name, ordered = fields.get(entry, "name", str), fields.get(entry, "ordered", bool)
         spelling = _restore_spelling(fields.get(entry, "spelling", dict))
-        features.append(Feature(name, kind, categories, ordered, spelling))
+        is_read = fields.get(entry, "read", bool)
+        features.append(Feature(name, kind, categories, ordered, spelling, is_read))
     if encoding := fields.get(saved, "encoding", object):
         fields.require(_is_encoding(fields.get(saved, "encoding", str)), "its encoding is unknown")
     schema = Schema(

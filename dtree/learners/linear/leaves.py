@@ -34,6 +34,12 @@ class LinearLeaves(TreeEstimator):
         models = {tree[leaf].path: model for leaf, model in self.leaf_models(tree, grown)}
         return self.adopt(replace(tree, leaf_models=models), grown.seed)
 
+    def features_asked(self) -> list[int]:
+        terms = (
+            f for model in self.tree.leaf_models.values() for f in model.terms.feature.tolist()
+        )
+        return list(dict.fromkeys([*self.tree.splits.features_asked(), *terms]))
+
     def outputs(self, X: Floats) -> Floats:
         return outputs(self.tree_, X)
 

@@ -88,7 +88,7 @@ def _read_labels(feature: Feature, cells: Cells, given: Spelling) -> Values:
             (blank, str, "read as missing"),
             (unseen, Doubt, "with a value that training never saw"),
         )
-        if some.total() and feature.labels
+        if some.total()
     ]
     new_codes = np.array([-1 if text is None else position[text] for text in labels], dtype=int)
     values = pd.Categorical.from_codes(new_codes[codes], pd.Index([*position], dtype="str"))
