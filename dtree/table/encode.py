@@ -47,12 +47,12 @@ def learn_features(X: Any, categorical_features: Any = None) -> tuple[Schema, Fl
         features = [describe(column, name, i in forced) for i, (name, (_, column)) in columns]
     schema = Schema(tuple(features), named=named, encoding=Origin.of(X).encoding)
     matrix = encode_features(schema, table)
-    # A frame from the reader has had its notes, and only whole numbers can lose digits here.
-    for i in () if Origin.of(X) else schema.numeric:
-        whole = table[:, i] if isinstance(table, np.ndarray) else table.iloc[:, i]
-        if whole.dtype.kind in "iu":
-            whole = np.asarray(whole[~pd.isna(whole)])
-            warn_of(about(names[i], too_close(whole, whole)))
+    # A frame from the reader has had its notes.
+    if not Origin.of(X) and _has_whole_numbers(table):
+        for name, (_, column) in zip(names, _as_frame(table).items(), strict=True):
+            if column.dtype.kind in "iu":
+                whole = np.asarray(column.dropna())
+                warn_of(about(name, too_close(whole, whole)))
     return schema, matrix
 
 
@@ -139,9 +139,7 @@ def categories_of(column: pd.Series) -> tuple[Any, ...]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.cat.categories.tolist()
     else:
-        values = [
-            v.item() if isinstance(v, np.generic) else v for v in distinct(column.dropna())[0]
-        ]
+        values = [v.item() if isinstance(v, np.generic) else v for v in distinct(column)[0][:-1]]
         all_numbers = all(isinstance(value, int | float) for value in values)
         values.sort(key=None if all_numbers else label)
     return tuple({label(value): value for value in values}.values())
@@ -177,6 +175,11 @@ def _are_codes(texts: Sequence[Any], values: Any) -> bool:
     if len(texts) <= FEW_VALUES:
         return 1.5 * len(texts) <= len(values)
     return bool(len(texts) == len(values) == np.ptp(known) + 1)
+
+
+def _has_whole_numbers(table: Any) -> bool:
+    dtypes = table.dtypes if isinstance(table, pd.DataFrame) else [table.dtype]
+    return any(dtype.kind in "iu" for dtype in dtypes)
 
 
 def _as_pandas(X: Any) -> Any:

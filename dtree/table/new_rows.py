@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,10 +59,13 @@ def read_new_rows(
     typed = pd.DataFrame({raw.name: _as_series(raw.cells) for raw in table.columns})
     frame = typed.copy(deep=False)
     for feature, read in zip(wanted, found, strict=True):
-        if len(read.unread) > 2 and pd.isna(read.values).all():
+        values: Any = read.values
+        if feature.is_nominal:
+            values = pd.Categorical.from_codes(values, pd.Index(read.labels, dtype="str"))
+        elif len(read.unread) > 2 and pd.isna(read.values).all():
             shown, kind = examples([*read.unread]), feature.kind
             raise DataError(f"Column {quote(feature.name)} should hold {kind}s, but has {shown}.")
-        frame[columns[feature.name].name] = read.values
+        frame[columns[feature.name].name] = values
         notes += about(feature.name, read.remarks)
     taken = {columns[name].name: name for name in names}
     frame.columns = pd.Index(

@@ -1,7 +1,7 @@
 """What the columns of a table are called and what they hold."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dtree.table.cells.labels import label_reader
-from dtree.table.spelling import Kind, Spelling
+from dtree.table.spelling import UNSETTLED, Kind, Spelling
 
 Task = Literal["classification", "regression"]
 
@@ -41,7 +41,7 @@ class Feature:
     kind: Kind = "number"
     categories: tuple[Any, ...] = ()
     ordered: bool = False  # whether the categories have a rank, as S < M < L
-    spelling: Spelling = field(default_factory=Spelling)
+    spelling: Spelling = UNSETTLED
     is_read: bool = True  # False where a saved model never asks, and so kept nothing of it
 
     @property
@@ -76,7 +76,7 @@ class Feature:
         """An encoded value as a cell that reads as that value again."""
         text = self.format(value)
         if self.spelling.period:
-            return replace(self, spelling=Spelling()).format(value)
+            return replace(self, spelling=UNSETTLED).format(value)
         return text.replace(".", self.spelling.decimal or ".") if self.kind == "number" else text
 
 
@@ -88,7 +88,7 @@ class Schema:
     target: str = "y"
     classes: tuple[Any, ...] = ()
     named: bool = False  # whether the names came from a DataFrame, and so must be matched
-    target_spelling: Spelling = field(default_factory=Spelling)
+    target_spelling: Spelling = UNSETTLED
     encoding: str | None = None  # of the training file, unless it was Unicode
 
     @property

@@ -24,6 +24,9 @@ class Spelling:
     period: str | None = None  # pandas' frequency, if each date stands for a month, say
 
 
+UNSETTLED = Spelling()
+
+
 class Origin(str):
     """How a frame was read. It travels in `attrs`, from the reader to `fit` and `predict`.
 
@@ -47,7 +50,7 @@ class Origin(str):
         frame.attrs["origin"] = origin
 
     def spelling(self, column: object) -> Spelling:
-        return self.spellings.get(str(column), Spelling())
+        return self.spellings.get(str(column), UNSETTLED)
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self

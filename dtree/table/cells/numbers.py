@@ -35,6 +35,8 @@ def read_number(cell: object, decimal: str | None = None, percent: float | None 
     """`decimal` settles a text with two readings, and `percent` is the value of 1%."""
     if not isinstance(cell, str):
         return float(cell)  # type: ignore[arg-type]
+    if BARE.fullmatch(cell) and ("." if decimal == "," else ",") not in cell:
+        return float(cell.replace(",", "."))
     found = split_number(cell)
     marks = decimal_marks(found["digits"]) if found else []
     signs = found["sign"] + (found["late_sign"] or "") + found["end"] if found else ""

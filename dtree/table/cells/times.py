@@ -52,9 +52,10 @@ def read_date(
             month, day = day, month
     if len(part["year"]) == 2:
         year = (last := last_year or 2049) - (last - year) % 100
-    zone = (part.get("zone") or "+00").replace(":", "").ljust(5, "0")
-    offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[3:]))
-    return datetime(year, month, day) + _since_midnight(part) - offset
+    seconds = _seconds(part)
+    if zone := part.get("zone"):
+        seconds -= 3600 * int(zone[:3]) + 60 * int(zone[0] + "0" + zone[3:].lstrip(":"))
+    return datetime(year, month, day) + timedelta(0, seconds)
 
 
 def read_duration(cell: object) -> timedelta:
@@ -62,13 +63,11 @@ def read_duration(cell: object) -> timedelta:
     found = _DURATION.fullmatch(" ".join(str(cell).translate(PLAIN_SIGNS).split()))
     if not found or not (found["days"] or 0 < len(found["hour"] or "") < 8):
         raise ValueError(f"{cell!r} is not a time")
-    time = _since_midnight(found.groupdict())
-    return timedelta(int(found["days"] or 0)) + (-time if found["minus"] else time)
+    seconds = _seconds(found.groupdict())
+    return timedelta(int(found["days"] or 0), -seconds if found["minus"] else seconds)
 
 
-def _since_midnight(part: dict[str, str]) -> timedelta:
+def _seconds(part: dict[str, str]) -> float:
     hour, half = int(part.get("hour") or 0), (part.get("half") or "").lower()
     hour = hour % 12 + 12 * (half == "pm") if half else hour
-    return timedelta(0, 3600 * hour + 60 * int(part.get("minute") or 0)) + timedelta(
-        seconds=float(part.get("second") or 0)
-    )
+    return 3600 * hour + 60 * int(part.get("minute") or 0) + float(part.get("second") or 0)

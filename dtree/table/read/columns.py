@@ -1,6 +1,8 @@
 """Give each column its type, and record how its cells were read."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -31,7 +33,10 @@ def typed_table(table: RawTable, keep_guessed: bool = False) -> Reading:
         nearby = replace(nearby, decimal=".")
     clues = Clues(options.spelling, None, nearby, options.separator == ";")
     # Numbers go first: they show whether this file writes NA for missing.
-    found = [_values(raw, forced.get(raw.name, raw.declared), clues) for raw in table.columns]
+    kinds = [forced.get(raw.name, raw.declared) for raw in table.columns]
+    with ThreadPoolExecutor(2) as threads:  # Arrow works on a long column without Python's lock
+        each = threads.map if len(table.columns[0].cells) > 10_000 else map
+        found = list(each(_values, table.columns, kinds, repeat(clues)))
     markers = {text for read, _ in found if read for text in read.markers}
     markers = {text for text in markers if text.lower() in NULL_WORDS and options.missing != ()}
     columns: dict[str, Any] = {}
@@ -82,7 +87,7 @@ def _values(raw: RawColumn, kind: Kind | None, clues: Clues) -> tuple[Values | N
 
 def _whole_if_exact(read: Values, cells: Cells) -> Array:
     """1,200 and $5 give the same whole numbers as 1200 and 5."""
-    values: Array = read.values
+    values = read.values
     is_loose = read.spelling.decorated or (isinstance(cells, np.ndarray) and cells.dtype == object)
     if not is_loose or values.dtype.kind != "f":
         return values

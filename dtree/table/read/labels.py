@@ -68,9 +68,11 @@ def _aliases(
     labels: pa.Array, rows: Iterable[int], merges: bool, remarks: list[str]
 ) -> dict[str, str]:
     """The label for each text that is not its own: for case and spacing, the commonest."""
-    is_plain = pc.match_substring_regex(labels, r"^[!-@\[-~]*$")  # no capital, space or accent
-    if not is_plain.false_count:
-        return {}
+    # Most columns need no look at each label, and IDs would take long over it.
+    if not pc.string_is_ascii(labels).false_count:
+        keys = pc.replace_substring(pc.ascii_lower(labels), " ", "")
+        if keys.equals(labels) or len(keys.unique()) == len(keys) - max(keys.null_count - 1, 0):
+            return {}
     groups: dict[str, dict[str, int]] = defaultdict(dict)
     looks: dict[str, str] = {}
     for text, n_rows in zip(labels.to_pylist(), rows, strict=True):

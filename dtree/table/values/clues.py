@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from dtree.table.cells.numbers import BARE, decimal_marks, split_number
 from dtree.table.cells.times import split_date
-from dtree.table.spelling import Kind, Spelling
+from dtree.table.spelling import UNSETTLED, Kind, Spelling
 from dtree.table.values.raw import Cells, sample, stored_kind
 
 T = TypeVar("T")
@@ -16,9 +16,9 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Clues:
-    given: Spelling = field(default_factory=Spelling)  # by the user, and obeyed
+    given: Spelling = UNSETTLED  # by the user, and obeyed
     trained: Spelling | None = None  # followed, unless the column plainly differs
-    nearby: Spelling = field(default_factory=Spelling)  # what the other columns show
+    nearby: Spelling = UNSETTLED  # what the other columns show
     semicolons: bool = False  # spreadsheets separate by them where the comma is the decimal mark
 
     @property

@@ -121,7 +121,7 @@ def _lost_zeros(cells: Cells, values: Array) -> str | None:
 def too_close(values: Array, cells: Cells) -> list[str]:
     """Trees compare 64-bit floats, which above 2^53 skip some whole numbers."""
     large = np.flatnonzero(np.abs(values) >= 2**53)
-    if len(large) and len(np.unique(values[large] * 1.0)) < len(distinct(cells.take(large))[0]):
+    if len(large) and len(np.unique(values[large] * 1.0)) < len(set(cells.take(large).tolist())):
         advice = "Subtract a constant, or make them categories."
         return [
             Merger(f"some numbers differ only past 15 digits, and cannot be told apart. {advice}")

@@ -6,25 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from dtree.arrays import Floats
+from dtree.arrays import Array, Floats
 from dtree.table.cells.blanks import text_of
+from dtree.table.cells.labels import label_reader
 from dtree.table.notes import Doubt
 from dtree.table.schema import UNSEEN, Feature
-from dtree.table.spelling import Spelling
+from dtree.table.spelling import UNSETTLED, Spelling
 from dtree.table.values.clues import Clues, evidence
 from dtree.table.values.ordered import Values, blank_notes, read_values
 from dtree.table.values.raw import Cells, distinct
 from dtree.wording import counted, examples
 
-_OPEN = Spelling()
-
 
 def read_features(
     features: Sequence[Feature],
     columns: Sequence[Cells],
-    given: Spelling = _OPEN,
+    given: Spelling = UNSETTLED,
     semicolons: bool = False,
 ) -> list[Values]:
     """Only where some column plainly has another decimal mark or date order do all follow that."""
@@ -52,21 +50,20 @@ def read_features(
     return found
 
 
-def as_numbers(feature: Feature, values: Any) -> Floats:
+def as_numbers(feature: Feature, values: Array) -> Floats:
     """What `read_features` gives, encoded."""
     if feature.is_nominal:
-        codes = np.where(values.codes < len(feature.labels), values.codes, UNSEEN)
-        return np.where(values.codes < 0, np.nan, codes)
+        return np.where(values < 0, np.nan, np.where(values < len(feature.labels), values, UNSEEN))
     if feature.kind == "number":
         return np.asarray(values, dtype=np.float64)
     return np.where(np.isnat(values), np.nan, values.view(np.int64) / 1e6)
 
 
 def _read_labels(feature: Feature, cells: Cells, given: Spelling) -> Values:
-    """A Categorical of the feature's labels, and after them any new ones."""
+    """Positions among the feature's labels and, after them, any new ones. A blank is -1."""
     found, codes = distinct(cells)
     missing = (*feature.spelling.missing, *given.missing)
-    read = replace(feature, spelling=replace(feature.spelling, missing=missing)).read_label
+    read = label_reader(feature.labels, feature.spelling.aliases, missing)
     labels = [None if cell in given.missing else read(cell) for cell in found]
     position = {text: code for code, text in enumerate(feature.labels)}
     respelt: Counter[str] = Counter()
@@ -91,5 +88,4 @@ def _read_labels(feature: Feature, cells: Cells, given: Spelling) -> Values:
         if some.total()
     ]
     new_codes = np.array([-1 if text is None else position[text] for text in labels], dtype=int)
-    values = pd.Categorical.from_codes(new_codes[codes], pd.Index([*position], dtype="str"))
-    return Values(values, feature.spelling, remarks=remarks)
+    return Values(new_codes[codes], feature.spelling, remarks=remarks, labels=[*position])

@@ -14,7 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree.table.cells.blanks import BLANKS, has_no_value, text_of
+from dtree.arrays import Array
+from dtree.table.cells.blanks import BLANKS, NO_VALUE_WORDS, has_no_value, text_of
 from dtree.table.cells.numbers import BARE, UNIT, decimal_marks, read_number, split_number
 from dtree.table.cells.times import read_date, read_duration, split_date
 from dtree.table.notes import Doubt
@@ -24,17 +25,20 @@ from dtree.table.values.raw import DTYPES, Cells, Percent, distinct, sample, sto
 from dtree.wording import counted, examples, quote
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
+_ONES, _CLOCK = str.maketrans("23456789", "1" * 8), re.compile(r"\d*:[\d.]*")
+_MARKERS = {*BLANKS, *(case(w) for w in NO_VALUE_WORDS for case in (str, str.upper, str.title))}
 _DIRECTIVES = {"day": "%d", "month": "%m", "hour": "%H", "minute": "%M", "second": "%S"}
 
 
 @dataclass
 class Values:
-    values: Any  # an array or a Categorical, with one for each row
+    values: Array  # one for each row
     spelling: Spelling
     markers: Counter[str] = field(default_factory=Counter)  # rows, by the word that means blank
     unread: Counter[str] = field(default_factory=Counter)  # rows, by the text that is no value
     remarks: list[str] = field(default_factory=list)
     is_guess: bool = False  # whether a model may know better how to read these cells
+    labels: list[str] = field(default_factory=list)  # of categories, whose values are positions
 
 
 def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
@@ -43,18 +47,20 @@ def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
     found, codes = distinct(cells)
     rows = np.bincount(codes, minlength=len(found)).tolist()
     missing = frozenset(clues.missing)
-    blank = [has_no_value(cell, missing) for cell in found]
-    filled = [cell for cell, is_blank in zip(found, blank, strict=True) if not is_blank]
-    result = Values(None, clues.spelling(kind))
+    result = Values(np.empty(0), clues.spelling(kind))
+    unmarked = [cell for cell in found if not (isinstance(cell, str) and cell.strip() in missing)]
     reader = {"number": _numbers, "date": _dates}.get(kind)
-    read = reader(filled, clues, result) if reader else read_duration
+    read = reader(unmarked, clues, result) if reader else read_duration
     values: list[Any] = [None] * len(found)
     for position, cell in enumerate(found):
-        if not blank[position]:
-            with suppress(ValueError, TypeError, OverflowError):
-                values[position] = read(cell)
-        if values[position] is None and (text := (text_of(cell) or "").strip()):
-            (result.markers if blank[position] else result.unread)[text] += rows[position]
+        try:
+            if missing and has_no_value(cell, missing):
+                raise ValueError(cell)
+            values[position] = read(cell)
+        except (ValueError, TypeError, OverflowError):
+            if text := (text_of(cell) or "").strip():
+                blank = result.markers if has_no_value(cell, missing) else result.unread
+                blank[text] += rows[position]
     # pandas converts a list of datetimes many times faster than NumPy does.
     result.values = pd.Series(values, dtype=DTYPES[kind]).to_numpy()[codes]
     return _without_marked(result, clues)
@@ -68,12 +74,12 @@ def cast(kind: Kind, cells: Cells, clues: Clues) -> Values | None:
             return None
         result.values = cells if kind == "number" else cells.astype(DTYPES[kind])
         return _without_marked(result, clues)
-    missing, cells = frozenset({*BLANKS, "NA", *clues.missing}), trim(cells)
+    (missing, lookup), cells = _markers(clues.missing), trim(cells)
     some = [text for text in sample(cells, 12) if text is not None and text not in missing]
     pattern = {"number": BARE, "date": _ISO}.get(kind)
     if not (pattern and some and all(map(pattern.fullmatch, some))):
         return None
-    absent = pc.is_in(cells, options=_lookup(missing))
+    absent = pc.is_in(cells, options=lookup)
     if absent.true_count:
         marked = cells.filter(absent).value_counts().to_pylist()
         result.markers.update({m["values"]: m["counts"] for m in marked if m["values"]})
@@ -127,12 +133,19 @@ def _without_marked(result: Values, clues: Clues) -> Values:
 
 
 @lru_cache(maxsize=8)
-def _lookup(words: frozenset[str]) -> pc.SetLookupOptions:
-    return pc.SetLookupOptions(pa.array(words, pa.string()))
+def _markers(chosen: tuple[str, ...]) -> tuple[set[str], pc.SetLookupOptions]:
+    words = _MARKERS.union(chosen)
+    return words, pc.SetLookupOptions(pa.array(words, pa.string()))
+
+
+def _unlike(cells: list[Any], shape: Callable[[str], str]) -> list[str]:
+    """The first text of each shape, since the others can show nothing new about the spelling."""
+    first = {shape(cell): cell for cell in reversed(cells) if isinstance(cell, str)}
+    return list(first.values())[::-1]
 
 
 def _numbers(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], float]:
-    numbers = [split_number(cell) for cell in cells if isinstance(cell, str)]
+    numbers = [*map(split_number, _unlike(cells, lambda text: text.translate(_ONES)))]
     numbers = [found for found in numbers if found and decimal_marks(found["digits"])]
     texts = [found[0] for found in numbers if found]
     decimal = clues.settle("decimal", shown := marks_shown(numbers))
@@ -179,7 +192,7 @@ def _is_grouped(text: str, decimal: str | None) -> bool:
 
 
 def _dates(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], Any]:
-    dates = [found for cell in cells if isinstance(cell, str) and (found := split_date(cell))]
+    dates = [*filter(None, map(split_date, _unlike(cells, partial(_CLOCK.sub, ":"))))]
     either = in_either_order(dates)
     day_first = clues.settle("day_first", shown := orders_shown(either))
     twofold = [d[0] for d in either if 12 >= int(d["first"]) != int(d["then"]) <= 12]
@@ -195,7 +208,8 @@ def _dates(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], An
     last_year = clues.trained.last_year if clues.trained else None
     if not last_year and (years := {int(d["year"]) for d in dates if len(d["year"]) == 2}):
         first, last, last_year = _century(years)
-        result.remarks.append(Doubt(f"read the years of two digits as {first} to {last}."))
+        span = first if first == last else f"{first} to {last}"
+        result.remarks.append(Doubt(f"read the years of two digits as {span}."))
     if any(found.groupdict().get("zone") for found in dates):
         result.remarks.append("times with a time zone were converted to UTC.")
     period = next((cell.freqstr for cell in cells if isinstance(cell, pd.Period)), None)

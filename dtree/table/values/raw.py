@@ -34,18 +34,21 @@ def stored_kind(cells: Cells) -> Kind | None:
 
 
 def distinct(cells: Cells) -> tuple[list[Any], Ints]:
-    """Each different cell, so that it is read once however often it occurs, and each row's."""
+    """Each different cell, so that it is read once however often it occurs, and each row's.
+
+    Unless the cells are Arrow's, the last is None, for the blanks.
+    """
     if isinstance(cells, pa.Array):
         encoded = cells.dictionary_encode(null_encoding="encode")
         return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    column = pd.Series(cells, dtype=cells.dtype)
+    column = cells if isinstance(cells, pd.Series) else pd.Series(cells, dtype=cells.dtype)
     try:
-        codes, found = column.factorize(use_na_sentinel=False)
+        codes, found = column.array.factorize()
     except TypeError as error:
         raise DataError(
             f"Column {column.name!r} holds cells that are not single values."
         ) from error
-    return found.tolist(), codes
+    return [*found.tolist(), None], np.where(codes < 0, len(found), codes)
 
 
 def sample(cells: Cells, size: int) -> list[Any]:
