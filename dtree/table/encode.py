@@ -91,7 +91,9 @@ def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
             matrix[:, i] = column.to_numpy(np.float64, na_value=np.nan)
         else:
             waiting[i] = _cells(feature, column) if cells is None else cells
-    found = read_features([features[i] for i in waiting], list(waiting.values()))
+    found = read_features(
+        [_informed(features[i], columns[i]) for i in waiting], [*waiting.values()]
+    )
     for (i, cells), read in zip(waiting.items(), found, strict=True):
         name, kind = features[i].name, features[i].kind
         for text in list(read.unread)[:1]:
@@ -101,6 +103,13 @@ def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
         if not Origin.of(columns[i]).as_typed:  # a file's notes have said it
             warn_of(about(name, read.remarks))
     return matrix
+
+
+def _informed(feature: Feature, column: pd.Series) -> Feature:
+    """What training left open, the reading of this column's own file may have settled."""
+    if not (origin := Origin.of(column)).guessed:
+        return feature
+    return replace(feature, spelling=feature.spelling.filled_from(origin.spelling(column.name)))
 
 
 def _takes_any_number(feature: Feature) -> bool:
@@ -119,19 +128,21 @@ def _cells(feature: Feature, column: pd.Series) -> Cells:
 
 
 def _guessed_cells(feature: Feature, column: pd.Series) -> Cells | None:
-    """Where `read_table` had to guess, and the model knows better, the cells behind the values."""
+    """The cells behind the values, where `read_table` guessed and the model may know better."""
     origin = Origin.of(column)
-    guessed = origin.guessed.get(str(column.name))
-    if not guessed or (origin.spelling(column.name) == feature.spelling and not feature.is_nominal):
+    if not (guessed := origin.guessed.get(str(column.name))):
         return None
-    values, cells = guessed
-    cell_of = pd.Series(cells.tolist(), values, dtype=object).drop_duplicates()
-    cell_of = cell_of[~cell_of.index.duplicated(keep=False)]
-    return (
-        column.map(cell_of)
-        .where(column.isin(cell_of.index), column.astype(object))
-        .to_numpy(object)
-    )
+    was_nominal = isinstance(column.dtype, pd.CategoricalDtype)
+    if origin.spelling(column.name) == feature.spelling and was_nominal == feature.is_nominal:
+        return None
+    values, cells = guessed[0].astype(object), pd.Series(guessed[1].tolist(), dtype=object)
+    now = column.astype(object)
+    if column.index.isin(values.index).all() and now.equals(then := values[column.index]):
+        return cells[then.index].to_numpy()
+    # The rows were renumbered or changed, so only a value with a single spelling can be traced.
+    pairs = pd.DataFrame({"value": values, "cell": cells}).dropna().drop_duplicates()
+    cell_of = pairs.drop_duplicates("value", keep=False).set_index("value")["cell"]
+    return now.map(cell_of).where(now.isin(cell_of.index), now).to_numpy(object)
 
 
 def categories_of(column: pd.Series) -> tuple[Any, ...]:

@@ -1,7 +1,9 @@
 """A file of rows to predict or to test on, read as the table that a model learnt from was."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -42,16 +44,9 @@ def read_new_rows(
     names = tuple(feature.name for feature in wanted)
     hints = replace(hints, encoding=schema.encoding, names=names, keep_rows=not with_target)
     options = options or ReadOptions()
-    table = read_cells(data, name, options, hints)
-    if not (columns := _by_name(table, names)):
-        if options.header is None and table.options.header:
-            table = read_cells(data, name, replace(options, header=False), hints)
-        columns = _by_place(table, wanted, not with_target, options.header is False)
-    if missing := [column for column in names if column not in columns]:
-        raise DataError(
-            f"The file lacks {counted(len(missing), 'column')} that the model needs: "
-            f"{examples(missing, 8)}."
-        )
+    table, columns = _find_columns(
+        partial(read_cells, data, name, hints=hints), options, wanted, not with_target
+    )
     notes = [*table.notes]
     wanted = [feature for feature in wanted if feature.is_read]
     cells = [columns[feature.name].cells for feature in wanted]
@@ -92,6 +87,42 @@ def _as_series(cells: Cells) -> pd.Series:
     return pd.Series(cells, dtype=object if cells.dtype.kind == "f" else cells.dtype)
 
 
+def _find_columns(
+    read: Callable[[ReadOptions], RawTable],
+    options: ReadOptions,
+    wanted: list[Feature],
+    has_spare: bool,
+) -> tuple[RawTable, dict[str, RawColumn]]:
+    """The file's cells, and the column of each feature: by name, or else by place."""
+    names, problem = [feature.name for feature in wanted], None
+    columns: dict[str, RawColumn] = {}
+    try:
+        table = read(options)
+        columns = _by_name(table, names) if table.options.header else {}
+    except DataError as error:  # its only row may have been taken for a header
+        problem = error
+    bare = replace(options, header=False)
+    ways = [bare] if not (columns or options.header) else []
+    if ways and len(wanted) == 1 and not options.separator and not _is_plain_number(wanted[0]):
+        ways.insert(0, replace(bare, separator="\t"))  # 1,250 and New York are one cell each
+    for way in ways:
+        with suppress(DataError):
+            table = read(way)
+            if columns := _by_place(
+                table, wanted, has_spare, options.header is False and way is bare
+            ):
+                return table, columns
+    if missing := [name for name in names if name not in columns]:
+        lacks = f"The file lacks {counted(len(missing), 'column')} that the model needs"
+        raise problem or DataError(f"{lacks}: {examples(missing, 8)}.")
+    return table, columns
+
+
+def _is_plain_number(feature: Feature) -> bool:
+    spelling = feature.spelling
+    return feature.kind == "number" and spelling.decimal != "," and not spelling.decorated
+
+
 def _by_name(table: RawTable, names: Sequence[str]) -> dict[str, RawColumn]:
     """The column for each name that the file has, an exact match first."""
     matched = match_spellings([raw.name for raw in table.columns], names)
@@ -117,16 +148,17 @@ def _by_place(
     if not (found := _by_name(table, names)):
         fits = len(wanted) <= len(table.columns) <= len(wanted) + has_spare
         found = dict(zip(names, table.columns, strict=False)) if fits else {}
-    fit = [_could_hold(f, found[f.name].cells[:1].tolist()[0]) for f in wanted if found]
-    if table.options.header or not found or not (is_sure or 2 * sum(fit) > len(fit)):
+    firsts = ((f, found[f.name].cells[:1].tolist()[0]) for f in wanted if found)
+    fit = [_could_hold(feature, cell) for feature, cell in firsts if feature.is_read] or [True]
+    if not found or not (is_sure or 2 * sum(fit) > len(fit)):
         return {}
     table.notes.append(f"With no header, the columns were taken as {examples(names, 8)}.")
     return found
 
 
 def _could_hold(feature: Feature, cell: object) -> bool:
-    if has_no_value(cell, feature.spelling.missing) or not feature.is_read:
+    if has_no_value(cell, feature.spelling.missing):
         return True
     if feature.is_nominal:
         return feature.read_label(cell) in feature.labels
-    return is_value(str(cell))
+    return is_value(str(cell).lstrip("<>=≤≥ "))

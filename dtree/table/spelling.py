@@ -1,7 +1,7 @@
 """How one column's cells became values, so that new cells can be read the same way."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import pandas as pd
@@ -22,6 +22,10 @@ class Spelling:
     day_first: bool | None = None
     last_year: int | None = None  # the latest year that two digits can mean
     period: str | None = None  # pandas' frequency, if each date stands for a month, say
+
+    def filled_from(self, other: "Spelling") -> "Spelling":
+        """With the other's answer to whatever this one leaves open."""
+        return replace(self, **{k: getattr(other, k) for k, v in vars(self).items() if v is None})
 
 
 UNSETTLED = Spelling()

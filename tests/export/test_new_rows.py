@@ -161,8 +161,7 @@ def test_a_code_matches_without_its_zeros_unless_training_had_both(tmp_path):
     codes = {"types": {"x": "category"}}
     assert_all_answer(trained(of(["01", "01", "02"], "aab"), **codes), ["2"], "b", tmp_path)
     model = trained(of(["01", "01", "02", "2"], "aabc"), dtree.ID3Classifier, **codes)
-    assert_all_answer(model, ["2"], "c", tmp_path)
-    assert_all_answer(model, ["02"], "b", tmp_path)
+    assert_all_answer(model, ["2", "02"], "cb", tmp_path)
 
 
 def test_a_column_named_by_a_number():
@@ -276,6 +275,48 @@ def test_dates_in_the_other_order_are_said():
     model = trained(of(["01/02/2024", "03/04/2024"], "ab"))
     with pytest.warns(UserWarning, match="another order"):
         model.predict(pd.DataFrame({"x": ["25/03/2024"]}))
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [("1,200", "12,500"), ("0,4", "7,125"), ("8:00 AM", "1:05 PM"), ("New York", "San Diego")],
+)
+def test_a_lone_column_without_a_header_is_not_split(low, high):
+    model = trained(of([low, high], "ab"))
+    for rows, answers in (([high, low], ["b", "a"]), ([high], ["b"])):
+        frame = read_rows_for(model, "\n".join(rows).encode()).frame
+        assert (frame.shape[1], model.predict(frame).tolist()) == (1, answers)
+
+
+@pytest.mark.parametrize("first", ["x,,", ",,"])
+def test_a_sparse_first_row_without_a_header_is_kept(first):
+    model = trained(b"a,b,c,y\nx,p,1,no\nz,q,2,yes\n")
+    assert len(read_rows_for(model, f"Title\n{first}\nz,q,2\nx,p,1\n".encode()).frame) == 3
+
+
+@pytest.mark.parametrize(
+    ("table", "rows", "options"),
+    [
+        (b"g,n,y\nNA,1,a\nEU,1,b\nEU,1,b\n", b"g,n\nNA,NA\nEU,1\n", {}),
+        (b"g,y\n2,a\n02,b\n", b"g\n2\n02\n", {"types": {"g": "category"}}),
+        (b"g,y\n8:30,a\n13:00,b\n", b"g\n8:30\n13:00\n", {"types": {"g": "category"}}),
+    ],
+)
+def test_what_read_table_merged_or_converted_is_read_again_for_the_model(table, rows, options):
+    model, X = trained(table, **options), dtree.read_table(io.BytesIO(rows))
+    assert model.predict(X).tolist() == ["a", "b"]
+    assert model.predict(X[::-1]).tolist() == ["b", "a"]
+
+
+def test_renumbered_rows_are_still_read_as_in_training():
+    model = trained(of([f"15/{month:02}/2024" for month in range(1, 13)], HALVES))
+    X = dtree.read_table(io.BytesIO(of(FIRSTS, HALVES)))
+    assert model.predict(X[5:].reset_index(drop=True)).tolist() == HALVES[5:]
+
+
+def test_a_model_without_a_record_takes_the_values_as_they_were_read():
+    model = dtree.CARTClassifier().fit(pd.DataFrame({"x": [1.0, 7.0]}), ["a", "b"])
+    assert model.predict(dtree.read_table(io.BytesIO(b"x;k\n1,250;a\n"))).tolist() == ["a"]
 
 
 def test_values_changed_after_reading_are_the_ones_shown():

@@ -165,7 +165,7 @@ def test_a_surveys_questions_are_skipped():
 
 def test_dashes_under_the_header_are_skipped_unless_they_are_labels():
     assert len(read("a,b,c,d,y / ,,-,-, / 1,p,2,3,no / 2,q,4,5,yes").frame) == 2
-    assert len(read("a,b,y / -,-,- / +,-,+ / -,+,-").frame) == 3
+    assert len(read("a,b,y / -,-,- / +,+,+").frame) == 2
 
 
 def test_a_first_row_of_unknowns_is_no_row_of_units():
@@ -318,3 +318,36 @@ def test_a_frame_from_the_reader_can_be_stored_and_takes_no_other_cells_along():
     frame = dtree.read_table(io.BytesIO(b"born,n\n1/2/58,1\n3/4/65,2\n"))[["n"]]
     assert b"3/4/65" not in pickle.dumps(frame)
     pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(frame.to_parquet())), frame)
+
+
+LONG = "a few words " * 30
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (f"text\ty / {LONG}\ta / {LONG}\tb", ["text", "y"]),
+        (f"text;y / {LONG}, so;a / {LONG};b", ["text", "y"]),
+        (
+            "price (USD);first name / 955,225;82 High St / 3,294,651;7 Mill Rd",
+            ["price (USD)", "first name"],
+        ),
+        ("phone\tn\ty / 020 7946 0001\t1\ta / 020 7946 0002\t2\tb", ["phone", "n", "y"]),
+        ("unit price / 1.5 / 2.5", ["unit price"]),
+        ("start date / 1 Dec 2024 / 2 Feb 2024", ["start date"]),
+        ("comment / good stuff / bad, very bad / ok / I paid 5 dollars", ["comment"]),
+        ("name  pay / Ann  1,200 / Bob  2,400", ["name", "pay"]),
+        ("sum, all;x / 1,741,306;8,69 / 3,150,090;0,90", ["sum, all", "x"]),
+        ("a b / 1,5 2,5 / 3,5 4,5", ["a", "b"]),
+        ('1.5   3   2\t"Ann Lee" / 2.5   4   1\t"Bo"', [f"column {n}" for n in range(1, 5)]),
+        ("Survey /  / a,y / 1, / 2, / 3,8", ["a", "y"]),
+    ],
+    ids=range(12),
+)
+def test_spaces_and_long_cells_do_not_hide_the_separator(lines, names):
+    assert list(read(lines).frame) == names
+
+
+def test_one_cell_in_single_quotes_does_not_make_the_file_wekas():
+    cells = ["'Al'", "C:\\new", "Smith, J"]
+    assert read("a,y / 'Al',u / C:\\new,v / \"Smith, J\",u").frame["a"].tolist() == cells

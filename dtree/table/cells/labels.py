@@ -18,7 +18,7 @@ def fold(text: str) -> str:
 
 def label_key(text: str) -> str:
     """The same for texts that read alike: Paris and paris., 02 and 2.0, TRUE and 1."""
-    key = fold(text).removesuffix(".")
+    key = fold(text).removesuffix(".").strip("'")
     if _CODE.fullmatch(key):
         return str(float(key.replace(",", ".")) + 0)
     return {"true": "1.0", "false": "0.0"}.get(key, key)

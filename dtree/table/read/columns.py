@@ -11,7 +11,7 @@ import pandas as pd
 from dtree.arrays import Array
 from dtree.errors import DataError
 from dtree.table.cells.blanks import NULL_WORDS
-from dtree.table.notes import about
+from dtree.table.notes import Merger, about
 from dtree.table.read.cells import RawColumn, RawTable
 from dtree.table.read.labels import read_labels
 from dtree.table.read.options import Reading
@@ -50,8 +50,10 @@ def typed_table(table: RawTable, keep_guessed: bool = False) -> Reading:
             remarks = [*remarks, *more]
         else:
             columns[raw.name], spellings[raw.name] = _whole_if_exact(read, raw.cells), read.spelling
-            if keep_guessed and read.is_guess:
-                guessed[raw.name] = read.values.copy(), raw.cells
+        is_merged = any(isinstance(remark, Merger) for remark in remarks)
+        is_guess = is_merged or (read and read.is_guess)
+        if keep_guessed and is_guess:
+            guessed[raw.name] = pd.Series(columns[raw.name], copy=True), raw.cells
         notes += about(raw.name, remarks)
     frame = pd.DataFrame(columns, copy=False)
     encoding = options.encoding if table.foreign else None

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,13 +15,11 @@ import pyarrow.csv
 from dtree.arrays import Ints
 from dtree.errors import DataError
 from dtree.table import limits
-from dtree.table.cells.labels import label_key
 from dtree.table.read.cells import HEAD_ROWS, Grid, RawTable
-from dtree.table.read.header import is_value
 from dtree.table.read.options import Hints, ReadOptions
+from dtree.table.read.separator import find_quote, find_separator
 from dtree.table.read.size import check_shape
 
-SEPARATORS = ",;\t|\N{FULLWIDTH COMMA} "
 # What a spreadsheet would run. Our own files guard it with an apostrophe, which reading takes off.
 FORMULA = r"'*(?:[\t\r\n]|\s*[-+=@＝＋－＠])"
 _FORMATS = {"\t": "TSV", " ": "space-separated text"}
@@ -35,8 +32,9 @@ def read_delimited(text: bytes, options: ReadOptions, hints: Hints) -> Grid:
     if hint := re.match(rb'"?sep=([,;|\t ])"?[,;\t]*\n', text):  # Excel's way to name it
         options = replace(options, separator=options.separator or hint[1].decode())
         text, n_above = text[hint.end() :], n_above + 1
-    head = [line.decode() for line in islice(io.BytesIO(text), HEAD_ROWS)]
-    separator, quote = _sniff(head, options.separator or _between_names(head, hints.names))
+    head = b"".join(islice(io.BytesIO(text), HEAD_ROWS))[:200_000].decode(errors="ignore")
+    separator = options.separator or find_separator(head, hints.names)
+    quote = find_quote(text, separator)
     text, mark = _evenly_separated(text, separator, quote)
     if text.endswith(b"\n\n"):
         text = text.rstrip(b"\n") + b"\n"
@@ -54,40 +52,10 @@ def read_delimited(text: bytes, options: ReadOptions, hints: Hints) -> Grid:
     if b"'" in text and re.search(f"'{FORMULA}".encode(), text):
         texts = [pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1") for cells in texts]
     table = RawTable([], _FORMATS.get(separator, "CSV"), replace(options, separator=separator))
+    if quote == "'":
+        table.notes.append("Took the single quotes off the cells that were in them.")
     texts, lines = [cells[:-1] for cells in texts], lines[:-1] + n_above + 1
     return Grid(texts, table, None, widths[:-1], lines, text.startswith(b'"'))
-
-
-def _between_names(head: list[str], names: tuple[str, ...]) -> str | None:
-    """The separator of a line that holds all these names."""
-    wanted = set(map(label_key, names))
-    for line in head[:10] if wanted else ():
-        for separator in "\t" + SEPARATORS if len(wanted) > 1 else "\t":
-            if wanted <= {label_key(cell.strip('" \n')) for cell in line.split(separator)}:
-                return separator
-    return None
-
-
-def _sniff(head: list[str], separator: str | None) -> tuple[str, str]:
-    """The separator and the quote."""
-    lines = [line for line in head if line.strip() and not line.startswith("#")] or head
-    # The sniffer is slow, so it gets the first few lines and some from below any title.
-    lines = [re.sub(" +", " ", line[:300].strip(" \n")) for line in lines[:4] + lines[4:][-8:]]
-    dialect = clevercsv.Detector().detect(
-        "\n".join(lines), delimiters=list(separator or SEPARATORS)
-    )
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
-    if separator:
-        return separator, quote
-    separator = (dialect.delimiter if dialect else None) or ""
-    top, below = lines[0], lines[1:]
-    # The sniffer takes any separator over none, and a tab over the spaces that it is mixed with.
-    are_phrases = separator == " " and not any(map(is_value, " ".join(below).split()))
-    if separator not in top and (are_phrases or all(map(is_value, below))):
-        separator = ""
-    elif separator == "\t" and sum(map(is_value, lines[-1].split("\t")[0].split())) > 2:
-        separator = " "
-    return separator or ("," if "," in top or "," not in "".join(below) else "\t"), quote
 
 
 def _evenly_separated(text: bytes, separator: str, quote: str) -> tuple[bytes, str]:

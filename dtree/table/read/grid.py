@@ -31,6 +31,9 @@ def table_from_grid(grid: Grid, hints: Hints) -> RawTable:
     top_rows = [*zip(*(cells[:n_head].to_pylist() for cells in texts), strict=True)]
     named = _row_of_names(top_rows, hints.names) if table.options.header is not False else None
     top = header.first_table_row(top_rows) if named is None else named
+    if hints.keep_rows and table.options.header is False:  # only a line of another width is a title
+        is_row = np.ones(top + 1, bool) if grid.widths is None else grid.widths == grid.widths[top]
+        top = int(is_row.argmax())
     used = top + np.flatnonzero(filled[top:])
     if above := [line_of(texts, row) for row in range(top) if filled[row]]:
         skipped = f"Skipped {counted(len(above), 'line')} above the table: {examples(above)}."
@@ -40,7 +43,7 @@ def table_from_grid(grid: Grid, hints: Hints) -> RawTable:
     width = len(texts) if grid.widths is None else _checked_width(grid, head, used, is_filled)
     widths = np.full(len(filled), width) if grid.widths is None else grid.widths
     names, n_header = _names(head, table, hints)
-    kept = np.arange(used[n_header - 1] + 1 if n_header else used[0], len(filled))
+    kept = np.arange(used[n_header - 1] + 1 if n_header else top, len(filled))
     if not hints.keep_rows:
         heading = int(used[0]) if n_header else None
         kept = data_rows(texts, filled, kept, heading, widths != width, table.notes)

@@ -35,6 +35,12 @@ def first_table_row(rows: Rows) -> int:
         is_full = len(filled[following]) >= usual > 1
         if set_apart and is_full and _header_follows(rows, used[position + 1 :][:2], usual - 1):
             continue
+        if (
+            len(cells) == usual == 1
+            and rows[index][0]
+            and _header_follows(rows, used[position + 1 :][:2], 1)
+        ):
+            continue
         if len(cells) >= usual or all(map(is_value, cells)):
             return index
         if len(cells) > 1 and not set_apart and is_upper_half(rows[index], rows[following], usual):
@@ -130,11 +136,12 @@ def rows_under_header(columns: Rows) -> int:
 
 def is_rule(columns: Rows) -> bool:
     """Whether the second row is a line of dashes, as in Markdown. A lone - may be a label."""
-    return len(columns[0]) > 1 and all(
-        re.fullmatch(r"(:?[-=+]{3,}:?)?", dash)
-        or (dash in ("-", "--") and (dash not in below or _mostly_values(below)))
-        for _, dash, *below in columns
-    )
+    if len(columns[0]) < 2:
+        return False
+    short = [below for _, dash, *below in columns if dash in ("-", "--")]
+    others = (column[1] for column in columns if column[1] not in ("-", "--"))
+    are_labels = short and not any(map(_mostly_values, short))
+    return not are_labels and all(re.fullmatch(r"(:?[-=+]{3,}:?)?", cell) for cell in others)
 
 
 def joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:

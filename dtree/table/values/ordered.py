@@ -47,7 +47,7 @@ def read_values(kind: Kind, cells: Cells, clues: Clues) -> Values:
     found, codes = distinct(cells)
     rows = np.bincount(codes, minlength=len(found)).tolist()
     missing = frozenset(clues.missing)
-    result = Values(np.empty(0), clues.spelling(kind))
+    result = Values(np.empty(0), clues.spelling(kind), is_guess=kind == "duration")
     unmarked = [cell for cell in found if not (isinstance(cell, str) and cell.strip() in missing)]
     reader = {"number": _numbers, "date": _dates}.get(kind)
     read = reader(unmarked, clues, result) if reader else read_duration
