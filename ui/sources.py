@@ -154,11 +154,17 @@ class Source:
         title = f"{original.title} (edited)"
         return replace(original._holding(frame), title=title, unedited=original)
 
+    def beside(self, file: File) -> File:
+        """A second file. If it is this table's own workbook, it means another sheet."""
+        if not (self.file and self.reading and self.file.digest == file.digest):
+            return file
+        return replace(file, hints=replace(file.hints, not_sheet=self.reading.options.sheet))
+
     def tested_on(self, file: File) -> "Source":
         """With a cache of its own, so that nothing of the visitor's file reaches a shared one."""
         cache = _cache_for(self.frame)
         cache.max_bytes += 16 * len(file.content)
-        return replace(self, test_file=file, cache=cache)
+        return replace(self, test_file=self.beside(file), cache=cache)
 
     def _holding(self, frame: pd.DataFrame) -> "Source":
         description = _describe(frame) if self.file else self.description

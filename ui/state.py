@@ -67,12 +67,8 @@ def upload() -> Source | None:
     return cast(Source | None, st.session_state.get("upload"))
 
 
-def take(uploaded: UploadedFile, is_second: bool = False) -> File:
-    """An upload. The table's own workbook, given as a second file, means its other sheet."""
-    content, own = uploaded.getvalue(), table()
-    is_same = is_second and own.file is not None and own.file.content == content
-    in_use = own.reading.options.sheet if own.reading and is_same else None
-    return File(content, uploaded.name, Hints(st.context.locale, not_sheet=in_use))
+def take(uploaded: UploadedFile) -> File:
+    return File(uploaded.getvalue(), uploaded.name, Hints(st.context.locale))
 
 
 def load(file: File, options: ReadOptions = DETECT) -> None:

@@ -11,8 +11,9 @@ from dtree.errors import DataError
 from dtree.table.encode import describe
 from dtree.table.read import ColumnType
 from dtree.table.schema import Feature
+from dtree.table.spelling import UNSETTLED, Spelling
 from dtree.table.values.new import as_numbers, read_features
-from dtree.table.values.raw import KINDS_OF_DTYPE
+from dtree.table.values.raw import DTYPES, KINDS_OF_DTYPE
 from dtree.wording import quote
 
 Cells = Mapping[str, Any]  # some of one row's values, by column
@@ -33,18 +34,34 @@ def apply_edits(
     changed: Mapping[int, Cells],
     added: Sequence[Cells] = (),
     removed: Sequence[int] = (),
+    refused: list[str] | None = None,
 ) -> pd.DataFrame:
     """`frame` with the edits, by row position, each read as the cells of `original` were.
 
-    A new row counts once something is typed in it. A cell that is no value raises DataError.
+    A new row counts once something is typed in it. A cell that is no value stays as it was, and
+    the reason is added to `refused`.
     """
+    features = {str(name): describe(column) for name, column in original.items()}
+
+    def read(cells: Cells, row: str) -> dict[str, Any]:
+        values = {}
+        for name in features.keys() & cells.keys():
+            cell = cells[name]
+            try:
+                values[name] = cell if features[name].is_nominal else _read(features[name], cell)[0]
+            except DataError as error:
+                (refused if refused is not None else []).append(f"{row}: {error}")
+        return values
+
     gone = set(removed)
     rows = [
-        {**row, **changed.get(position, {})}
+        {**row, **read(changed.get(position, {}), f"Row {position + 1:,}")}
         for position, row in enumerate(frame.to_dict("records"))
         if position not in gone
     ]
-    rows += [dict(row.items()) for row in added if any(v not in (None, "") for v in row.values())]
+    rows += [
+        read(row, "A new row") for row in added if any(v not in (None, "") for v in row.values())
+    ]
     edited = pd.DataFrame(
         {name: _typed([row.get(name) for row in rows], like) for name, like in original.items()}
     )
@@ -54,11 +71,17 @@ def apply_edits(
 
 def encode_typed(feature: Feature, text: str | None) -> float:
     """What was typed in a field, encoded. Text that is no value raises DataError."""
-    return float(as_numbers(feature, _read(feature, [text]))[0])
+    return float(as_numbers(feature, _read(feature, text))[0])
 
 
-def _read(feature: Feature, cells: list[Any]) -> Any:
-    (read,) = read_features([feature], [np.array(cells, dtype=object)])
+def _read(feature: Feature, cell: Any) -> Any:
+    """The pages print decimals with a point, so a typed one is too, unless thousands had it."""
+    given = (
+        Spelling(decimal=".")
+        if "," not in str(cell) and not feature.spelling.decorated
+        else UNSETTLED
+    )
+    (read,) = read_features([feature], [np.array([cell], dtype=object)], given)
     for text in read.unread:
         raise DataError(
             f"{quote(feature.name)} takes a {feature.kind}, which {quote(text)} is not."
@@ -78,10 +101,9 @@ def _typed(cells: list[Any], like: pd.Series) -> pd.Series:
     feature = describe(like)
     if feature.is_nominal:
         return pd.Series(_categories(cells, feature))
-    values = pd.Series(_read(feature, cells))
-    return (
-        values.astype(like.dtype) if like.dtype.kind != "i" or (values % 1 == 0).all() else values
-    )
+    values = pd.Series(cells, dtype=DTYPES[feature.kind])
+    stays_as_it_is = like.dtype.kind != "i" or (values % 1 == 0).all()
+    return pd.Series(cells, dtype=like.dtype) if stays_as_it_is else values
 
 
 def _categories(cells: list[Any], feature: Feature) -> pd.Categorical:

@@ -60,7 +60,8 @@ def encode_features(schema: Schema, X: Any, reader: str = "the model") -> Floats
     """X as a contiguous (rows, features) matrix. A DataFrame's columns are matched by name."""
     table = _as_table(X := _as_pandas(X))
     if schema.named and isinstance(X, pd.DataFrame):
-        table = _select(X, schema.names)
+        absent = [f.name for f in schema.features if not f.is_read and f.name not in _names(X)]
+        table = _select(X.assign(**dict.fromkeys(absent, np.nan)) if absent else X, schema.names)
     if table.shape[1] != len(schema.features):
         raise DataError(
             f"X has {table.shape[1]} features, but {reader} is expecting "

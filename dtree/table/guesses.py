@@ -31,6 +31,8 @@ _TARGET_NAMES_IF_FIRST = ("y", "type", "kind", "category")
 _TARGET_ENDING = re.compile(r"(?i:[\W_](?:target|label|outcome|diagnosis))$|[a-z](?:Target|Label)$")
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$|编号|序号|学号|編號|序號"
+    r"|(?i:^(?:patient|subject|participant|customer|client|user|account|student|employee|household)"
+    r"(?:[\W_]?(?:no|nr|num|number|code))?$)"
 )
 _COUNTER_NAME = re.compile(
     r"(?i)(?:no|nr|num|number|#|index|idx|row ?(?:names?|number)?|column 1|unnamed: 0)\.?"

@@ -41,7 +41,7 @@ def read_new_rows(
     Rows to predict are all kept. A test file, `with_target`, loses its empty rows and totals.
     """
     wanted = [*schema.features, *[schema.target_feature] * with_target]
-    names = tuple(feature.name for feature in wanted)
+    names = tuple(feature.name for feature in wanted if feature.is_read)
     hints = replace(hints, encoding=schema.encoding, names=names, keep_rows=not with_target)
     options = options or ReadOptions()
     table, columns = _find_columns(
@@ -62,9 +62,9 @@ def read_new_rows(
             raise DataError(f"Column {quote(feature.name)} should hold {kind}s, but has {shown}.")
         frame[columns[feature.name].name] = values
         notes += about(feature.name, read.remarks)
-    taken = {columns[name].name: name for name in names}
+    taken = {raw.name: name for name, raw in columns.items()}
     frame.columns = pd.Index(
-        [taken.get(c, f"{c} (unused)" if c in names else c) for c in map(str, typed)]
+        [taken.get(c, f"{c} (unused)" if c in columns else c) for c in map(str, typed)]
     )
     headings = pd.Index([raw.heading for raw in table.columns])
     typed.columns = headings if table.options.header else frame.columns
@@ -94,7 +94,7 @@ def _find_columns(
     has_spare: bool,
 ) -> tuple[RawTable, dict[str, RawColumn]]:
     """The file's cells, and the column of each feature: by name, or else by place."""
-    names, problem = [feature.name for feature in wanted], None
+    names, problem = [feature.name for feature in wanted if feature.is_read], None
     columns: dict[str, RawColumn] = {}
     try:
         table = read(options)
@@ -102,7 +102,7 @@ def _find_columns(
     except DataError as error:  # its only row may have been taken for a header
         problem = error
     bare = replace(options, header=False)
-    ways = [bare] if not (columns or options.header) else []
+    ways = [bare] if names and not (columns or options.header) else []
     if ways and len(wanted) == 1 and not options.separator and not _is_plain_number(wanted[0]):
         ways.insert(0, replace(bare, separator="\t"))  # 1,250 and New York are one cell each
     for way in ways:
@@ -112,7 +112,7 @@ def _find_columns(
                 table, wanted, has_spare, options.header is False and way is bare
             ):
                 return table, columns
-    if missing := [name for name in names if name not in columns]:
+    if (missing := [name for name in names if name not in columns]) or problem:
         lacks = f"The file lacks {counted(len(missing), 'column')} that the model needs"
         raise problem or DataError(f"{lacks}: {examples(missing, 8)}.")
     return table, columns

@@ -28,7 +28,7 @@ def table(visitor):
 
 def test_the_form_reads_what_is_typed_as_the_table_was_read(visit):
     visitor = visit(page="predict").upload(COMMAS)
-    for typed, value in (("7,5", 7.5), ("1,250", 1.25), ("2.5", 2.5)):
+    for typed, value in (("7,5", 7.5), ("1,250", 1.25), ("3.331", 3.331), ("2.5", 2.5)):
         visitor.set(field_number_0=typed)
         assert visitor.app.session_state["draft"].row.tolist() == [value]
     assert visitor.widget("field_number_0").value == "2,5"
@@ -42,6 +42,20 @@ def test_an_edited_cell_is_read_as_the_table_was():
     edited = apply_edits(frame, frame, {0: {"x": "7,5"}}, [{"x": "1,250", "y": "NO"}])
     assert edited["x"].tolist() == [7.5, 1.124, 3.2, 6.8, 7.5, 1.25]
     assert edited["y"].tolist()[-1] == "no" and editable(edited)["x"][5] == "1,25"
+
+
+def test_each_edit_stands_by_itself():
+    frame, refused = read_source(COMMAS.encode()).frame, []
+    changed = {0: {"x": "1,250"}, 1: {"x": "lots"}, 2: {"x": "7.5"}, 3: {"x": "8.5"}}
+    edited = apply_edits(frame, frame, changed, refused=refused)
+    assert edited["x"].tolist() == [1.25, 1.124, 7.5, 8.5, 7.5]
+    assert refused == ['Row 2: "x" takes a number, which "lots" is not.']
+
+
+def test_a_column_named_for_a_person_is_an_id(visit):
+    rows = "".join(f"{1001 + n // 4},{n % 7},{'ab'[n // 4 % 2]}\n" for n in range(240))
+    text = visit(page="data").upload(f"patient,x,y\n{rows}").text
+    assert 'share their "patient"' in text and "Test rows are new" not in text
 
 
 def test_one_click_keeps_na_as_a_label(visit):
@@ -71,5 +85,6 @@ def test_the_tables_workbook_is_tested_on_its_other_sheet_which_can_be_changed(v
     visitor = tab(visit, "Test file", data).set(test_upload=("mine.xlsx", data, "text/csv"))
     assert visitor.metrics["Test accuracy"] == "50.0%" and 'sheet "Test"' in visitor.text
     assert visitor.set(test_sheet="Train").metrics["Test accuracy"] == "100.0%"
+    assert "training table itself" in visitor.text
     assert "lacks" in visitor.set(test_sheet="Notes").texts("problem")[0]
     assert visitor.metrics["Test accuracy"] == "100.0%"

@@ -114,6 +114,21 @@ def test_a_file_that_plainly_has_another_spelling_is_read_in_its_own():
     assert frame.iloc[0].tolist() == [1, 1.25]
 
 
+def test_one_stray_cell_changes_no_other_and_is_said():
+    model = trained(of(["0,4", "7,5"], "ab"))
+    with pytest.warns(UserWarning, match="another decimal mark"):
+        assert read_rows_for(model, b"x\n1,250\n7.5\n").frame["x"].tolist() == [1.25, 7.5]
+    with pytest.warns(UserWarning, match="read in its own"):
+        assert read_rows_for(model, b"x\n1,250\n7.5\n8.5\n").frame["x"][0] == 1250
+
+
+def test_a_saved_model_needs_only_the_columns_that_it_reads():
+    model = loads(dumps(trained(b"x,mail,y\n1,p,a\n9,p,b\n")))
+    assert model.predict(pd.DataFrame({"x": [9]})).tolist() == ["b"]
+    for rows in (b"x\n9\n", b"9,q\n"):
+        assert predictions_table(model, read_rows_for(model, rows).frame)["predicted y"][0] == "b"
+
+
 def test_percentages_keep_the_training_scale(tmp_path):
     classes = ["no"] * 20 + ["yes"] * 20
     cells = [[Shown(n / 100, "0%"), y] for n, y in enumerate(classes)]

@@ -1,12 +1,11 @@
 """A small table edited in place, with the tree beside it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
 
-from dtree.errors import DataError
 from dtree.table.edits import apply_edits, editable
 from dtree.wording import counted
 from ui import state
@@ -27,7 +26,7 @@ class Sheet:
     key: str
     start: pd.DataFrame
     result: Source
-    problem: str = ""  # why the last edit was not taken
+    refused: list[str] = field(default_factory=list)  # why some edits were not taken
 
 
 def editor(plan: Plan, experiment: Experiment | None) -> None:
@@ -73,8 +72,8 @@ def _grid(table: Source) -> None:
         args=(sheet,),
     )
     with st.container():
-        if sheet.problem:
-            say(sheet.problem, "problem", lead="The tree waits until this is mended.")
+        for reason in sheet.refused[:3]:
+            say(reason, "problem", lead="This edit was not taken.")
 
 
 def _take_edits(sheet: Sheet) -> None:
@@ -82,11 +81,9 @@ def _take_edits(sheet: Sheet) -> None:
     changed = {int(row): cells for row, cells in edits["edited_rows"].items()}
     original = (table.unedited or table).frame
     added, removed = edits["added_rows"], edits["deleted_rows"]
-    try:
-        sheet.result = table.edited(apply_edits(sheet.start, original, changed, added, removed))
-        sheet.problem = ""
-    except DataError as error:
-        sheet.problem = str(error)
+    sheet.refused.clear()
+    frame = apply_edits(sheet.start, original, changed, added, removed, sheet.refused)
+    sheet.result = table.edited(frame)
     state.revise(sheet.result)
 
 

@@ -33,6 +33,8 @@ def separate_test(plan: Plan, experiment: Experiment | None) -> None:
     test, frame = experiment.test, experiment.test_frame
     summary.scores(experiment)
     say(f"{file.name}: {counted(len(test), 'test row')}", "heading")
+    for note in experiment.notes:
+        say(note, "note")
     if n_blank := len(frame) - len(test):
         say(f"Left out, as the target is blank: {counted(n_blank, 'row')}.", "note")
     if test.schema.classes and (n_new := int((test.y == UNSEEN).sum())):
@@ -49,7 +51,7 @@ def separate_test(plan: Plan, experiment: Experiment | None) -> None:
 
 def _take_test_file() -> None:
     if file := st.session_state["test_upload"]:
-        state.set_test_file(state.take(file, is_second=True))
+        state.set_test_file(state.take(file))
 
 
 def paste() -> None:

@@ -17,5 +17,7 @@ def rows_table(rows: pd.DataFrame, height: int | Literal["auto"], first: str | N
         rows[name] = (
             rows[name].astype(object).map(format_duration, na_action="ignore").astype("str")
         )
+    for name in rows.select_dtypes("datetime"):
+        rows[name] = rows[name].astype("str")  # with no time, where every one is midnight
     order = None if first is None else list(dict.fromkeys([first, *rows.columns]))
     st.dataframe(rows, height=height, row_height=28, placeholder="", column_order=order)

@@ -32,7 +32,7 @@ class Batch:
 
 def batch(predictor: Predictor) -> None:
     say("Predict a whole file", "heading")
-    names = shorten(", ".join(predictor.model.schema.names), 300)
+    names = shorten(", ".join(f.name for f in predictor.model.schema.features if f.is_read), 300)
     say(
         f"It needs these columns, in any order: {names}. Every cell comes back as it is.", "caption"
     )
@@ -40,14 +40,14 @@ def batch(predictor: Predictor) -> None:
     if upload is None:
         return
     if st.session_state.get("rows_file", (None,))[0] != upload.file_id:
-        st.session_state["rows_file"] = upload.file_id, state.take(upload, is_second=True)
-    file: File = st.session_state["rows_file"][1]
+        st.session_state["rows_file"] = upload.file_id, state.take(upload)
+    file = state.table().beside(st.session_state["rows_file"][1])
 
     def change(values: dict[str, Any]) -> None:
         st.session_state["rows_file"] = upload.file_id, file.read_with(values)
 
     # Not in the predictor's cache, which all visitors share when the training table is bundled.
-    key = upload.file_id, file.options, predictor.key
+    key = upload.file_id, file.options, file.hints, predictor.key
     if st.session_state.get("predicted_file", (None,))[0] != key:
         st.session_state["predicted_file"] = key, _predict(predictor, file)
     done: Batch = st.session_state["predicted_file"][1]

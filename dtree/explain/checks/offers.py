@@ -59,7 +59,7 @@ def leaks(frame: pd.DataFrame, kept: Ints, split: TrainTest) -> list[Finding]:
     text = f"{n_met:,} of the {n_test:,} test rows have a copy in training."
     if n_met < COPIED_SHARE * n_test:
         text = text if n_met else "No test row has a copy in training."
-        return [*found, Finding("key", False, "Test rows are new", text)]
+        return found or [Finding("key", False, "Test rows are new", text)]
     text += " If these are one case entered again, the test score is too high for new cases."
     title = "Copies in training and test"
     return [*found, Finding("key", True, title, text, offer=COPIES, share=n_met / n_test)]

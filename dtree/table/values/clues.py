@@ -17,7 +17,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Clues:
     given: Spelling = UNSETTLED  # by the user, and obeyed
-    trained: Spelling | None = None  # followed, unless the column plainly differs
+    trained: Spelling | None = None
     nearby: Spelling = UNSETTLED  # what the other columns show
     semicolons: bool = False  # spreadsheets separate by them where the comma is the decimal mark
 
@@ -33,36 +33,47 @@ class Clues:
     def settle(self, name: str, shown: Counter[Any]) -> Any:
         """A field of the spelling, given how many of the column's cells show each value."""
         trained = getattr(self.trained, name, None)
-        if shown and not shown[trained]:
-            trained = None
         ranked = getattr(self.given, name), trained, _leader(shown), getattr(self.nearby, name)
         return next((value for value in ranked if value is not None), None)
 
 
 def evidence(columns: Sequence[Cells]) -> Spelling:
     """The decimal mark and the date order that most of their cells can only be read with."""
+    shown = readings(columns)
+    return Spelling(decimal=_leader(shown["decimal"]), day_first=_leader(shown["day_first"]))
+
+
+def readings(columns: Sequence[Cells]) -> dict[str, Counter[Any]]:
+    """For each open question, how many cells of a sample have only this answer; None for both."""
     some = [column for column in columns[:: 1 + len(columns) // 100] if not stored_kind(column)]
     cells = (cell for column in some for cell in sample(column, 1_000 // len(some)))
     texts = {cell for cell in cells if isinstance(cell, str)}
     marks = marks_shown(split_number(text) for text in texts if "." in text or "," in text)
     orders = orders_shown(split_date(text) for text in texts if not BARE.fullmatch(text))
-    return Spelling(decimal=_leader(marks), day_first=_leader(orders))
+    return {"decimal": marks, "day_first": orders}
 
 
-def _leader(shown: Counter[T]) -> T | None:
-    top = shown.most_common(2)
+def answers(shown: Counter[T | None]) -> list[tuple[T, int]]:
+    """The commonest first."""
+    return [(answer, count) for answer, count in shown.most_common() if answer is not None]
+
+
+def _leader(shown: Counter[T | None]) -> T | None:
+    top = answers(shown)
     return top[0][0] if len(top) == 1 or (top and top[0][1] > top[1][1]) else None
 
 
-def marks_shown(numbers: Iterable[re.Match[str] | None]) -> Counter[str]:
-    marks = (decimal_marks(found["digits"]) for found in numbers if found)
-    return Counter(some[0] for some in marks if len(some) == 1)
+def marks_shown(numbers: Iterable[re.Match[str] | None]) -> Counter[str | None]:
+    digits = (found["digits"] for found in numbers if found and {*",."} & {*found["digits"]})
+    return Counter(m[0] if len(m) == 1 else None for m in map(decimal_marks, digits) if m)
 
 
-def orders_shown(dates: Iterable[re.Match[str] | None]) -> Counter[bool]:
+def orders_shown(dates: Iterable[re.Match[str] | None]) -> Counter[bool | None]:
     """A part above 12 can only be the day."""
     pairs = ((int(found["first"]), int(found["then"])) for found in in_either_order(dates))
-    return Counter(first > 12 for first, then in pairs if (first > 12) != (then > 12))
+    return Counter(
+        a > 12 if max(a, b) > 12 else None for a, b in pairs if a != b and min(a, b) <= 12
+    )
 
 
 def in_either_order(dates: Iterable[re.Match[str] | None]) -> list[re.Match[str]]:

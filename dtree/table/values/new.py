@@ -13,10 +13,18 @@ from dtree.table.cells.labels import label_reader
 from dtree.table.notes import Doubt
 from dtree.table.schema import UNSEEN, Feature
 from dtree.table.spelling import UNSETTLED, Spelling
-from dtree.table.values.clues import Clues, evidence
+from dtree.table.values.clues import Clues, evidence, readings
 from dtree.table.values.ordered import Values, blank_notes, read_values
 from dtree.table.values.raw import Cells, distinct
 from dtree.wording import counted, examples
+
+# For each question, the cells that can only be read the "same" as in training, only the "other"
+# way, or "either".
+Votes = Counter[tuple[str, str]]
+# Each question's name for people, and how many cells it takes to overrule training. One stray 7.5
+# is common among decimal commas, but nobody writes one date in the other order.
+_QUESTIONS = {"decimal": ("decimal mark", 2), "day_first": ("order of day and month", 1)}
+_OTHER: dict[Any, Any] = {".": ",", ",": ".", True: False, False: True}
 
 
 def read_features(
@@ -25,29 +33,52 @@ def read_features(
     given: Spelling = UNSETTLED,
     semicolons: bool = False,
 ) -> list[Values]:
-    """Only where some column plainly has another decimal mark or date order do all follow that."""
+    """A cell with two readings gets training's, unless its column or file plainly has another."""
     pairs = list(zip(features, columns, strict=True))
-    shown = [(f.spelling, evidence([cells])) for f, cells in pairs if not f.is_nominal]
-    nearby: dict[str, Any] = {}
-    reopened: dict[str, Any] = {}
-    for name in ("decimal", "day_first"):
-        both = [(getattr(old, name), getattr(new, name)) for old, new in shown]
-        votes = [new for _, new in both if new is not None]
-        if other := [new for old, new in both if None not in (old, new) and old != new]:
-            reopened[name] = None
-        nearby[name] = next(iter(other or votes), None)
+    ordered = [(feature, cells) for feature, cells in pairs if not feature.is_nominal]
+    votes = [_votes(f.spelling, readings([cells]), semicolons) for f, cells in ordered]
+    nearby = evidence([cells for _, cells in ordered])
+    in_file, own = sum(votes, Votes()), iter(votes)
     found = []
     for feature, cells in pairs:
         if feature.is_nominal:
             found.append(_read_labels(feature, cells, given))
             continue
-        clues = Clues(given, replace(feature.spelling, **reopened), Spelling(**nearby), semicolons)
-        found.append(read := read_values(feature.kind, cells, clues))
-        read.remarks[:0] = blank_notes(read, feature.kind, [*read.markers])
-        if {feature.spelling.day_first, read.spelling.day_first} == {True, False}:
-            swapped = "day and month are in another order than the training dates were read in."
-            read.remarks.append(Doubt(swapped))
+        trained, doubts = _overruled(feature.spelling, given, next(own), in_file)
+        read = read_values(feature.kind, cells, Clues(given, trained, nearby, semicolons))
+        read.remarks[:0] = [*doubts, *blank_notes(read, feature.kind, [*read.markers])]
+        found.append(read)
     return found
+
+
+def _votes(trained: Spelling, shown: dict[str, Counter[Any]], semicolons: bool) -> Votes:
+    votes: Votes = Counter()
+    for name in _QUESTIONS:
+        if (answer := getattr(trained, name)) is not None:
+            other = shown[name][_OTHER[answer]]
+            votes[name, "other"] = other + (other > 0 and semicolons and answer == ".")
+            votes[name, "same"], votes[name, "either"] = shown[name][answer], shown[name][None]
+    return votes
+
+
+def _overruled(
+    trained: Spelling, given: Spelling, in_column: Votes, in_file: Votes
+) -> tuple[Spelling, list[str]]:
+    """The spelling to follow, and a remark wherever the new cells contradict training's."""
+    doubts: list[str] = []
+    for name, (what, least) in _QUESTIONS.items():
+        if getattr(trained, name) is None or getattr(given, name) is not None:
+            continue
+        if any(not v[name, "same"] and v[name, "other"] >= least for v in (in_column, in_file)):
+            trained = replace(trained, **{name: _OTHER[getattr(trained, name)]})
+            if in_column[name, "other"] or in_column[name, "either"]:
+                doubts.append(
+                    Doubt(f"the file has another {what} than training, and is read in its own.")
+                )
+        elif in_column[name, "other"] and in_column[name, "either"]:
+            mixed = f"some cells have another {what} than training."
+            doubts.append(Doubt(f"{mixed} Those that could have either are read as in training."))
+    return trained, doubts
 
 
 def as_numbers(feature: Feature, values: Array) -> Floats:

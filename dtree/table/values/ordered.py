@@ -20,7 +20,7 @@ from dtree.table.cells.numbers import BARE, UNIT, decimal_marks, read_number, sp
 from dtree.table.cells.times import read_date, read_duration, split_date
 from dtree.table.notes import Doubt
 from dtree.table.spelling import Kind, Spelling
-from dtree.table.values.clues import Clues, in_either_order, marks_shown, orders_shown
+from dtree.table.values.clues import Clues, answers, in_either_order, marks_shown, orders_shown
 from dtree.table.values.raw import DTYPES, Cells, Percent, distinct, sample, stored_kind, trim
 from dtree.wording import counted, examples, quote
 
@@ -151,7 +151,9 @@ def _numbers(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], 
     decimal = clues.settle("decimal", shown := marks_shown(numbers))
     marked = [found for found in numbers if found and {*",."} & {*found["digits"]}]
     twofold = [found[0] for found in marked if len(decimal_marks(found["digits"])) == 2]
-    unsure = decimal is None or (len(shown) > 1 and not clues.given.decimal and not clues.trained)
+    unsure = decimal is None or (
+        len(answers(shown)) > 1 and not clues.given.decimal and not clues.trained
+    )
     if decimal is None and marked:
         decimal = "," if clues.semicolons and not any("." in text for text in texts) else "."
     percents = [str(cell) for cell in cells if isinstance(cell, Percent)]
@@ -196,7 +198,7 @@ def _dates(cells: list[Any], clues: Clues, result: Values) -> Callable[[Any], An
     either = in_either_order(dates)
     day_first = clues.settle("day_first", shown := orders_shown(either))
     twofold = [d[0] for d in either if 12 >= int(d["first"]) != int(d["then"]) <= 12]
-    unsure = day_first is None or (len(shown) > 1 and not clues.trained)
+    unsure = day_first is None or (len(answers(shown)) > 1 and not clues.trained)
     if day_first is None and either:
         day_first = "/" not in either[0][0]
     if unsure and twofold and clues.given.day_first is None:
