@@ -67,7 +67,7 @@ def parquet():
     return pd.DataFrame(columns).to_parquet()
 
 
-def old_workbook(cells):
+def old_workbook(cells, number_format=0):
     """An XLS file of {(row, column): text or number}, since no maintained library writes one."""
 
     def record(kind, body=b""):
@@ -82,7 +82,8 @@ def old_workbook(cells):
         return record(0x203, pack("<HHHd", *place, 0, value))
 
     end, last, free = record(0xA), -2, -1
-    stream = start(5) + record(0x85, pack("<IHBx", 40, 0, 4) + b"Data") + end
+    style = record(0xE0, pack("<HHH14x", 0, number_format, 0xFFF5))  # of every cell
+    stream = start(5) + style + record(0x85, pack("<IHBx", 64, 0, 4) + b"Data") + end
     stream += start(0x10) + b"".join(cell(*item) for item in cells.items()) + end
 
     def entry(name, kind, child, sector, size):

@@ -9,7 +9,7 @@ from datetime import time, timedelta
 import numpy as np
 import pandas as pd
 import pytest
-from sample_files import Shown, workbook
+from sample_files import Shown, old_workbook, workbook
 
 import dtree
 from dtree.explain.axis import Axis
@@ -75,6 +75,8 @@ def test_a_typed_cell_is_never_guessed_again():
 def test_a_workbooks_percentages_have_one_scale():
     rows = [["x", "y"], [Shown(0.05, "0%"), "a"], [Shown(0.1, "0.0%"), "b"], ["15%", "a"]]
     assert read(workbook(Data=rows)).frame["x"].tolist() == [0.05, 0.1, 0.15]
+    cells = {(0, 0): "x", (1, 0): 0.05, (2, 0): "15%"}
+    assert read(old_workbook(cells, number_format=9)).frame["x"].tolist() == [0.05, 0.15]
     rows = [["x", "y"], [Shown(5, '0"%"'), "a"], [10, "b"], ["15%", "a"]]
     assert read(workbook(Data=rows)).frame["x"].tolist() == [5, 10, 15]
 

@@ -127,11 +127,12 @@ def _encodings(prefix: str, reading: Reading, change: Change) -> None:
 
 
 def second_file(prefix: str, file: File, reading: Reading | None, change: Change) -> None:
-    """The notes on a test file or on new rows and, if anything was open, a way to settle it."""
+    """The doubts about a test file or new rows. Other notes and the overrides are folded away."""
     notes = reading.notes if reading else ()
     with st.container(gap="xsmall"):
         for note in notes:
-            say(note, "note")
+            if isinstance(note, Doubt):
+                say(note, "note")
 
     def attempt(values: dict[str, Any]) -> None:
         try:
@@ -140,12 +141,13 @@ def second_file(prefix: str, file: File, reading: Reading | None, change: Change
             st.session_state["override_problem"] = str(error)
 
     _say_problem()
-    is_open = not reading or len(reading.sheets) > 1 or any(isinstance(n, Doubt) for n in notes)
-    if is_open or file.options != DETECT:
-        with st.expander("Read this file another way", key=f"{prefix}_ways"):
-            _controls(prefix, file.options, reading, attempt)
-            if reading:
-                _encodings(prefix, reading, attempt)
+    with st.expander("How this file was read", key=f"{prefix}_ways"):
+        for note in notes:
+            if not isinstance(note, Doubt):
+                say(note, "caption")
+        _controls(prefix, file.options, reading, attempt)
+        if reading:
+            _encodings(prefix, reading, attempt)
 
 
 def rescue() -> None:

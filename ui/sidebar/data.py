@@ -53,7 +53,9 @@ def source_controls(plan: Plan) -> None:
 def _notes(notes: tuple[str, ...]) -> None:
     doubts = [note for note in notes if isinstance(note, Doubt)]
     label = f"{counted(len(notes), 'note')} on how it was read"
-    with st.expander(f"{label}, {len(doubts)} to check" if doubts else label, len(notes) == 1):
+    with st.expander(
+        f"How it was read: {len(doubts)} to check" if doubts else label, len(notes) == 1
+    ):
         for note in dict.fromkeys([*doubts, *notes]):
             say(note, "caption")
         if doubts:

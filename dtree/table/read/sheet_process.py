@@ -11,13 +11,14 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, time, timedelta
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 LEAST_MEMORY, MOST_MEMORY = 400 * 1024**2, 2 * 1024**3
 MEMORY_PER_BYTE = 200  # of the packed file
+STYLED_ROWS = 1_000  # a column of percentages shows itself within these
 
 
 def sheet_lines(
@@ -37,9 +38,14 @@ def sheet_lines(
     yield {"sheets": names, "sheet": name, "height": sheet.height, "width": sheet.width}
     rows: list[list[Any]] = sheet.to_python()
     top, left = sheet.start or (0, 0)
-    for row, column in _percent_cells(data, name):
-        if row >= top and column >= left and type(rows[row - top][column - left]) in (int, float):
-            rows[row - top][column - left] = {"percent": rows[row - top][column - left]}
+    first_percent: dict[int, int] = {}
+    with suppress(Exception):  # Styles that cannot be read are no reason to refuse the values.
+        for row, column in _percent_cells(data, name, top + STYLED_ROWS):
+            first_percent.setdefault(column - left, row - top)
+    for column, first in first_percent.items():
+        for cells in rows[first:]:
+            if type(cells[column]) in (int, float):
+                cells[column] = {"percent": cells[column]}
     # A block of merged cells holds its value once, though it is true of each row.
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
         if 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
@@ -49,7 +55,7 @@ def sheet_lines(
         yield [str(row[position]) if type(row[position]) is bool else row[position] for row in rows]
 
 
-def _percent_cells(data: bytes, name: str) -> Iterator[tuple[int, int]]:
+def _percent_cells(data: bytes, name: str, n_rows: int) -> Iterator[tuple[int, int]]:
     """calamine gives no number formats. The readers that do are slow, and come only for this."""
     if not data.startswith(b"PK"):
         import xlrd
@@ -58,7 +64,7 @@ def _percent_cells(data: bytes, name: str) -> Iterator[tuple[int, int]]:
         shown = [
             _is_percent(book.format_map[style.format_key].format_str) for style in book.xf_list
         ]
-        for row, cells in enumerate(book.sheet_by_name(name).get_rows() if any(shown) else ()):
+        for row, cells in enumerate(islice(book.sheet_by_name(name).get_rows(), n_rows)):
             yield from (
                 (row, at) for at, c in enumerate(cells) if c.ctype == 2 and shown[c.xf_index]
             )
@@ -70,7 +76,7 @@ def _percent_cells(data: bytes, name: str) -> Iterator[tuple[int, int]]:
 
         sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[name]
         sheet.reset_dimensions()
-        for cell in chain.from_iterable(sheet.iter_rows()):
+        for cell in chain.from_iterable(sheet.iter_rows(max_row=n_rows)):
             if type(cell.value) in (int, float) and _is_percent(cell.number_format):
                 yield cell.row - 1, cell.column - 1
 
