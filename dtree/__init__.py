@@ -1,5 +1,6 @@
 """Decision trees that explain themselves."""
 
+from dtree import textbook
 from dtree.errors import DataError
 from dtree.explain.node import explain_node
 from dtree.explain.ranking import rank_features
@@ -61,6 +62,7 @@ __all__ = [
     "rank_features",
     "read_table",
     "save",
+    "textbook",
 ]
 
 TreeEstimator.draw = tree_svg
