@@ -6,6 +6,7 @@ from dtree.learners.c45 import C45Classifier
 from dtree.learners.c45_rules import C45RulesClassifier
 from dtree.learners.cart import CARTClassifier, CARTRegressor
 from dtree.learners.chaid import CHAIDClassifier
+from dtree.learners.docstrings import document
 from dtree.learners.forest import RandomForestClassifier, RandomForestRegressor
 from dtree.learners.ible import IBLEClassifier
 from dtree.learners.id3 import ID3Classifier
@@ -140,6 +141,10 @@ ALGORITHMS: dict[str, Algorithm] = {
         ),
     )
 }
+
+for _algorithm in ALGORITHMS.values():
+    for _kind in _algorithm.estimators:
+        document(_kind)
 
 
 def algorithms_for(task: Task) -> dict[str, Algorithm]:

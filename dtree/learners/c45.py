@@ -18,6 +18,30 @@ class C45Classifier(TreeClassifier):
 
     `min_samples_leaf` is J48's -M, `confidence` its -C, `pruning=None` its -U, and
     `subtree_raising=False` its -S.
+
+    Of the features with at least average gain, that of greatest gain ratio is chosen:
+
+        Gain      = ID3's, less log₂(allowed thresholds) / |S| for a column of numbers
+        SplitInfo = −Σ |Sᵥ| / |S| × log₂(|Sᵥ| / |S|)   over the branches Sᵥ of the rows S
+        GainRatio = Gain / SplitInfo
+
+    References
+    ----------
+    Quinlan (1993), as Weka 3.6.14's J48 implements it.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("weather_numeric")
+    >>> model = dtree.C45Classifier().fit(X, y)
+    >>> print(dtree.export_text(model), end="")
+    outlook = sunny
+    |   humidity <= 75: yes (2 rows)
+    |   humidity > 75: no (3 rows)
+    outlook = overcast: yes (4 rows)
+    outlook = rainy
+    |   windy = true: no (2 rows)
+    |   windy = false: yes (3 rows)
     """
 
     criterion: str = "gain_ratio"

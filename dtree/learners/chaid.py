@@ -20,6 +20,26 @@ class CHAIDClassifier(OwnRulesClassifier):
 
     `ordered_categories` is True for every column of categories, or a list of their names.
     Sample weights count as numbers of rows in the tests.
+
+    The feature with the least adjusted p is chosen:
+
+        χ²         = Σ (observed − expected)² / expected   over its table of groups and classes
+        adjusted p = p(χ²) × the number of ways to make that many groups of its values
+
+    References
+    ----------
+    Kass (1980). The details were not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.CHAIDClassifier().fit(X, y)
+    >>> print(dtree.export_text(model), end="")
+    house = no
+    |   job = no: no (6 rows)
+    |   job = yes: yes (3 rows)
+    house = yes: yes (6 rows)
     """
 
     max_rows = 100_000

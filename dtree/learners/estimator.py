@@ -30,7 +30,10 @@ class Estimator(ABC):
     task: ClassVar[Task]
     own_knobs: ClassVar[tuple[Knob, ...]] = ()  # for parameters that KNOBS does not describe
 
-    categorical_features: Any = None
+    categorical_features: Any = field(
+        default=None,
+        metadata={"help": "More columns to treat as categories: names, positions or a mask."},
+    )
 
     @abstractmethod
     def fit_examples(self, data: Examples, progress: Progress | None = None) -> Self:

@@ -280,7 +280,24 @@ def _sharing(data: Examples, grown: Grown) -> Grown:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RandomForestClassifier(Forest, TreeClassifier):
-    """CART trees on resampled rows, each node drawing its features. `max_features=None` bags."""
+    """CART trees on resampled rows, each node drawing its features. `max_features=None` bags.
+
+    The answer is the class of greatest mean share over the B trees:
+
+        P(class) = Σ (the class's share in the leaf that the row reaches) / B
+
+    References
+    ----------
+    Breiman (1996) for bagging, and Breiman (2001) for random forests.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("wine")
+    >>> model = dtree.RandomForestClassifier(n_estimators=20, oob_score=True, random_state=0)
+    >>> model.fit(X, y).oob_score_ > 0.9
+    True
+    """
 
     member_kind = CARTClassifier
 
@@ -292,7 +309,24 @@ class RandomForestClassifier(Forest, TreeClassifier):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RandomForestRegressor(Forest, Regressor):
-    """The mean of CART trees on resampled rows. By default every node sees every feature."""
+    """The mean of CART trees on resampled rows. By default every node sees every feature.
+
+    Over the B trees:
+
+        prediction = Σ (the value of the leaf that the row reaches) / B
+
+    References
+    ----------
+    Breiman (1996) for bagging, and Breiman (2001) for random forests.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("sine")
+    >>> model = dtree.RandomForestRegressor(n_estimators=20, random_state=0).fit(X, y)
+    >>> len(model.estimators_), model.score(X, y) > 0.9
+    (20, True)
+    """
 
     member_kind = CARTRegressor
 

@@ -53,9 +53,13 @@ class Knob:
             or isinstance(value, self.other_types)
         ):
             return
-        allowed = [*map(str, self.spans), *map(repr, self.choices)]
-        allowed += [f"a {kind.__name__}" for kind in self.other_types]
-        raise ValueError(f"{self.name} must be {' or '.join(allowed)}, not {value!r}.")
+        raise ValueError(f"{self.name} must be {self.allowed}, not {value!r}.")
+
+    @property
+    def allowed(self) -> str:
+        """The valid values, in words."""
+        types = [f"a {kind.__name__}" for kind in self.other_types]
+        return " or ".join([*map(str, self.spans), *map(repr, self.choices), *types])
 
 
 ON_OFF = {True: "On", False: "Off"}

@@ -14,7 +14,26 @@ MAX_COLUMNS = 200
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class MBDTClassifier(OwnRulesClassifier):
-    """Rows go to the nearest class mean. Classes that get confused share a branch."""
+    """Rows go to the nearest class mean. Classes that get confused share a branch.
+
+    On standardised columns, a row x is this far from a class's mean m:
+
+        distance² = (x − m)' C⁻¹ (x − m)
+
+    C is the pooled covariance within classes, or the identity for the Euclidean metric.
+
+    References
+    ----------
+    None: this is a reconstruction from descriptions of the method.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("iris")
+    >>> model = dtree.MBDTClassifier(max_depth=1).fit(X, y)
+    >>> model.get_n_leaves(), round(model.score(X, y), 2)
+    (3, 0.98)
+    """
 
     max_rows = 10_000
     own_knobs = (

@@ -1,6 +1,6 @@
 """MedGen (Kamber, Winstone, Gong, Cheng and Han, 1997)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from dtree.grow.medgen.hierarchies import Hierarchies, check_hierarchies, with_listed_values
 from dtree.grow.medgen.search import MedGenSearch
@@ -14,8 +14,26 @@ from dtree.table.examples import Examples
 class MedGenClassifier(OwnRulesClassifier):
     """Generalises, compresses and filters the table, then grows a tree by information gain.
 
-    `hierarchies` gives, by column name, a dict of each value's parent (parents may have parents)
-    or, for numbers and dates, a list of cut points. `purity` is the classification threshold.
+    `purity` is the classification threshold.
+
+    The filter keeps the features of greatest relevance:
+
+        relevance = information gain / entropy of the class
+
+    References
+    ----------
+    Kamber and others (1997). The details are recalled, not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.MedGenClassifier().fit(X, y)
+    >>> print(dtree.export_text(model), end="")
+    house = no
+    |   job = no: no (6 rows)
+    |   job = yes: yes (3 rows)
+    house = yes: yes (6 rows)
     """
 
     own_knobs = (
@@ -46,7 +64,13 @@ class MedGenClassifier(OwnRulesClassifier):
         ),
     )
 
-    hierarchies: Hierarchies | None = None
+    hierarchies: Hierarchies | None = field(
+        default=None,
+        metadata={
+            "help": "By column name, a dict of each value's parent (parents may have parents) or, "
+            "for numbers and dates, a list of cut points."
+        },
+    )
     max_values: int = 5
     min_relevance: float = 0.1
     top_features: int | None = None

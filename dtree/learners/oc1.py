@@ -21,7 +21,27 @@ MIN_ROWS_TO_VALIDATE = 50
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class OC1Classifier(OwnRulesClassifier):
-    """Splits on weighted sums of the numeric columns, wherever that beats CART's split."""
+    """Splits on weighted sums of the numeric columns, wherever that beats CART's split.
+
+    A question has the form
+
+        a₁x₁ + a₂x₂ + … + aₙxₙ <= t
+
+    The search moves one coefficient at a time to its best value, and tries random directions when
+    none can improve.
+
+    References
+    ----------
+    Murthy, Kasif and Salzberg (1994).
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("diagonal")
+    >>> model = dtree.OC1Classifier(max_depth=1, random_state=0).fit(X, y)
+    >>> model.get_n_leaves(), model.score(X, y) > 0.95
+    (2, True)
+    """
 
     max_rows = 5_000
     own_knobs = (

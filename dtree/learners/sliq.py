@@ -28,6 +28,28 @@ class SLIQClassifier(OwnRulesClassifier):
     """CART's splits, found by scanning lists that are sorted once, and pruned by MDL.
 
     With `memory_mapped`, the lists stay in temporary files and are read one at a time.
+
+    Splits are chosen by Gini impurity, 1 − Σ p². Pruning then gives each node its cheapest
+    description, where L is the bits that say which kind of node it is:
+
+        as a leaf  = L + errors
+        as a split = L + the test's bits + its children's costs
+
+    References
+    ----------
+    Mehta, Agrawal and Rissanen (1996). The details of pruning are recalled, not checked against the
+    paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("iris")
+    >>> model = dtree.SLIQClassifier(max_depth=2).fit(X, y)
+    >>> print(dtree.export_text(model), end="")
+    petal length (cm) <= 2.45: setosa (50 rows)
+    petal length (cm) > 2.45
+    |   petal width (cm) <= 1.75: versicolor (54 rows, 5 wrong)
+    |   petal width (cm) > 1.75: virginica (46 rows, 1 wrong)
     """
 
     own_knobs = (

@@ -47,6 +47,27 @@ class C45RulesClassifier(OwnRulesClassifier):
     """The first rule whose conditions all hold decides; if none does, the default class.
 
     The list is stored as a chain of questions, so `max_depth` keeps its first rules.
+
+    Each leaf of an unpruned C4.5 tree gives a rule, which loses conditions while its pessimistic or
+    observed error rate gets no worse. For a rule that gets e of its n rows wrong:
+
+        observed rate    = e / n
+        pessimistic rate = the upper limit of e / n, at the level `confidence`
+
+    References
+    ----------
+    Quinlan (1993). The steps follow release 8, but have not been compared with its program.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.C45RulesClassifier().fit(X, y)
+    >>> print(dtree.export_text(model), end="")
+    1. if house = no and job = no: no (6 rows)
+    2. if house = yes: yes (6 rows)
+    3. if job = yes: yes (3 rows)
+    otherwise: yes (0 rows)
     """
 
     max_rows = 10_000

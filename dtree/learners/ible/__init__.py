@@ -38,7 +38,27 @@ class VoteSearch(NodeByNode):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class IBLEClassifier(OwnRulesClassifier):
-    """A low score is negative and a high one positive. The rows between get another vote."""
+    """A low score is negative and a high one positive. The rows between get another vote.
+
+    A column's weight in the vote comes from its channel capacity C:
+
+        C      = the greatest mutual information of class and outcome, over all class priors
+        weight = floor(1000 C), for a column with C above 0.01 bits
+        score  = Σ weight, over the conditions that the row meets
+
+    References
+    ----------
+    Chen Wenwei. The details are recalled, not checked against the paper. IBLE-R is a
+    reconstruction.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.IBLEClassifier().fit(X, y)
+    >>> model.get_depth(), model.score(X, y)
+    (1, 1.0)
+    """
 
     max_rows = 20_000
     own_knobs = (

@@ -128,6 +128,25 @@ class ID4Classifier(IncrementalClassifier):
 
     It takes only categories, and its tree depends on the order of the rows. A row without the
     tested value stays at that node.
+
+    The best feature is that of greatest gain, on the rows that the node has counted:
+
+        H(S) = −Σ p log₂ p                   over the classes' shares p of the rows S
+        Gain = H(S) − Σ |Sᵥ| / |S| × H(Sᵥ)   over the branches Sᵥ
+
+    References
+    ----------
+    Schlimmer and Fisher (1986). The details are recalled, not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.ID4Classifier()
+    >>> for _ in range(3):
+    ...     model = model.partial_fit(X, y)
+    >>> model.score(X, y)
+    1.0
     """
 
     max_rows = 100_000

@@ -30,6 +30,26 @@ class ID5RClassifier(IncrementalClassifier):
     """Keeps ID3's tree as rows arrive, by pulling a better feature up in place of the old one.
 
     It takes only categories. A row without the tested value stays at that node.
+
+    The best feature is that of greatest gain:
+
+        H(S) = −Σ p log₂ p                   over the classes' shares p of the rows S
+        Gain = H(S) − Σ |Sᵥ| / |S| × H(Sᵥ)   over the branches Sᵥ
+
+    References
+    ----------
+    Utgoff (1989). The details are recalled, not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.ID5RClassifier().partial_fit(X[:7], y[:7]).partial_fit(X[7:], y[7:])
+    >>> print(dtree.export_text(model), end="")
+    house = no
+    |   job = no: no (6 rows)
+    |   job = yes: yes (3 rows)
+    house = yes: yes (6 rows)
     """
 
     on_better_test = "{new} overtook {old}, so it was pulled up and the branches regrouped"

@@ -55,6 +55,27 @@ class ITIClassifier(IncrementalClassifier):
     """A binary tree by gain ratio that is the same in whatever order the rows arrive.
 
     It takes numbers and categories. A row without the tested value stays at that node.
+
+    Each feature offers its test of greatest information gain. Of those with at least the average
+    gain, the best ratio wins:
+
+        GainRatio = Gain / SplitInfo
+        SplitInfo = −Σ |Sᵥ| / |S| × log₂(|Sᵥ| / |S|)   over the branches Sᵥ of the rows S
+
+    References
+    ----------
+    Utgoff, Berkman and Clouse (1997). The details are recalled, not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.ITIClassifier().partial_fit(X[:7], y[:7]).partial_fit(X[7:], y[7:])
+    >>> print(dtree.export_text(model), end="")
+    house = no
+    |   job = no: no (6 rows)
+    |   job = yes: yes (3 rows)
+    house = yes: yes (6 rows)
     """
 
     takes_numbers = True

@@ -74,6 +74,24 @@ class PerceptronTreeClassifier(OwnRulesClassifier, LinearLeaves):
     """Each node trains a linear threshold unit, and splits by information gain if that stalls.
 
     Standardised numeric inputs and a score per class are dtree's extensions.
+
+    For a row with inputs x and class t = ±1, a mistake corrects the unit's weights w:
+
+        w ← w + k t x   if t w·x <= 0
+
+    Here k is the least whole number that puts the row right.
+
+    References
+    ----------
+    Utgoff (1988). The details are recalled, not checked against the paper.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("loan")
+    >>> model = dtree.PerceptronTreeClassifier(random_state=0).fit(X, y)
+    >>> model.score(X, y)
+    1.0
     """
 
     max_rows = 20_000

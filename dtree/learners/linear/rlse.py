@@ -137,7 +137,26 @@ class RLSETree(LinearLeaves, Updatable):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RLSETreeRegressor(RLSETree, Regressor):
-    """A regression tree that fits a line in each leaf, and goes on learning by `partial_fit`."""
+    """A regression tree that fits a line in each leaf, and goes on learning by `partial_fit`.
+
+    A row with inputs u and target y updates its leaf's line w:
+
+        g = P u / (λ + u'P u)      w ← w + g (y − u'w)      P ← (P − g u'P) / λ
+
+    Here λ is `forgetting`, and P starts as `alpha` times the identity.
+
+    References
+    ----------
+    None: this is a reconstruction, dtree's own design around recursive least squares.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("sine")
+    >>> model = dtree.RLSETreeRegressor(min_samples_leaf=8).fit(X[::2], y[::2])
+    >>> round(model.partial_fit(X[1::2], y[1::2]).score(X, y), 2)
+    0.79
+    """
 
     criterion: str = fixed("squared_error")
     min_samples_split: int | float = fixed(2)
@@ -148,7 +167,26 @@ class RLSETreeRegressor(RLSETree, Regressor):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RLSETreeClassifier(OwnRulesClassifier, RLSETree):
-    """Each leaf fits a line to each class's 1 or 0, and answers the class whose line is highest."""
+    """Each leaf fits a line to each class's 1 or 0, and answers the class whose line is highest.
+
+    A row with inputs u and a class's 1 or 0 as y updates that class's line w:
+
+        g = P u / (λ + u'P u)      w ← w + g (y − u'w)      P ← (P − g u'P) / λ
+
+    Here λ is `forgetting`, and P starts as `alpha` times the identity.
+
+    References
+    ----------
+    None: this is a reconstruction, dtree's own design around recursive least squares.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("iris")
+    >>> model = dtree.RLSETreeClassifier().fit(X, y)
+    >>> round(model.score(X, y), 2)
+    0.98
+    """
 
     criterion: str = fixed("gini")
     min_samples_leaf: int | float = 20

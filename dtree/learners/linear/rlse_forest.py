@@ -12,7 +12,24 @@ from dtree.table.examples import Examples
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RLSEForestRegressor(Forest, Updatable, Regressor):
-    """The mean of RLSE trees on resampled rows. A new row updates one leaf of every tree."""
+    """The mean of RLSE trees on resampled rows. A new row updates one leaf of every tree.
+
+    Over B trees, where w(b) is the line in the leaf that the row's inputs u reach in tree b:
+
+        prediction = Σ u'w(b) / B
+
+    References
+    ----------
+    None: this is a reconstruction, dtree's own design around recursive least squares.
+
+    Examples
+    --------
+    >>> import dtree
+    >>> X, y = dtree.load_dataset("sine")
+    >>> model = dtree.RLSEForestRegressor(n_estimators=5, random_state=0).fit(X, y)
+    >>> len(model.estimators_), model.score(X, y) > 0.7
+    (5, True)
+    """
 
     member_kind = RLSETreeRegressor
     own_knobs = (FOREST_KNOBS[0], *RLSE_KNOBS, *FOREST_KNOBS[1:])  # type: ignore[assignment]
