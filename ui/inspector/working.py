@@ -6,7 +6,7 @@ from dtree.explain.working import working as work_out
 from dtree.plots.text import escape_xml
 from dtree.tree.reasons import Reason
 from ui.experiment import Experiment
-from ui.inspector import steps, subject
+from ui.inspector import plain_python, steps, subject
 from ui.panels.counting import working_note
 from ui.text import say
 
@@ -22,7 +22,7 @@ def working(experiment: Experiment) -> None:
         feature = subject.picker(experiment, "working_feature", label, names)
     elif names:
         feature = experiment.tree.schema.names.index(names[0])
-    shown, ending = experiment.cached(
+    shown, ending, code = experiment.cached(
         ("working", subject.key(experiment), feature), lambda: _build(experiment, feature)
     )
     st.html(steps.STYLE)
@@ -31,9 +31,13 @@ def working(experiment: Experiment) -> None:
     working_note(experiment)
     steps.show(shown)
     st.html(ending)
+    if code:
+        plain_python.show(code)
 
 
-def _build(experiment: Experiment, feature: int) -> tuple[list[tuple[str, str | None]], str]:
+def _build(
+    experiment: Experiment, feature: int
+) -> tuple[list[tuple[str, str | None]], str, str | None]:
     found, explanation = subject.search(experiment), subject.explanation(experiment)
     assert found
     asked = experiment.node.question
@@ -45,4 +49,5 @@ def _build(experiment: Experiment, feature: int) -> tuple[list[tuple[str, str | 
     elif not own and explanation.cause in (Reason.BY_HAND, Reason.RAISED):
         lines.append(("The tree's own question.", explanation.reason))
     ending = "<br>".join(f"<b>{lead}</b> {escape_xml(text)}" for lead, text in lines)
-    return steps.laid_out(result), f'<div class="dt-verdict">{ending}</div>'
+    code = plain_python.listing(experiment.model, found, result)
+    return steps.laid_out(result), f'<div class="dt-verdict">{ending}</div>', code
