@@ -79,12 +79,15 @@ def cast(kind: Kind, cells: Cells, clues: Clues) -> Values | None:
     pattern = {"number": BARE, "date": _ISO}.get(kind)
     if not (pattern and some and all(map(pattern.fullmatch, some))):
         return None
-    absent = pc.is_in(cells, options=lookup)
-    if absent.true_count:
+    # Most columns have no blank, and looking for one costs as much as the cast.
+    seems_full = len(some) == 12 and not clues.missing
+    if not seems_full or (known := _cast(kind, cells, some, clues, result)) is None:
+        absent = pc.is_in(cells, options=lookup)
         marked = cells.filter(absent).value_counts().to_pylist()
         result.markers.update({m["values"]: m["counts"] for m in marked if m["values"]})
-        cells = pc.if_else(absent, None, cells)
-    if (known := _cast(kind, cells, some, clues, result)) is None:
+        cells = pc.if_else(absent, None, cells) if marked else cells
+        known = _cast(kind, cells, some, clues, result)
+    if known is None:
         return None
     result.values = known.to_numpy(zero_copy_only=False, writable=True)
     return _without_marked(result, clues)
@@ -94,7 +97,8 @@ def _cast(kind: Kind, cells: pa.Array, some: list[str], clues: Clues, result: Va
     wanted, is_whole = pa.float64() if kind == "number" else pa.timestamp("us"), False
     if kind == "number":
         decimal = result.spelling.decimal or ("." if "." in "".join(some) else None)
-        result.spelling = replace(result.spelling, decimal=decimal)
+        if decimal != result.spelling.decimal:
+            result.spelling = replace(result.spelling, decimal=decimal)
         is_whole = not cells.null_count and all(text.lstrip("-").isdecimal() for text in some)
         result.is_guess = not is_whole and not (clues.given.decimal or clues.nearby.decimal)
         if decimal == ",":
@@ -112,7 +116,7 @@ def _cast(kind: Kind, cells: pa.Array, some: list[str], clues: Clues, result: Va
         values = cells.cast(wanted)
     except pa.ArrowInvalid:
         return None
-    if kind == "number" and pc.is_nan(values).true_count:
+    if kind == "number" and np.isnan(values.to_numpy(False)).sum() > values.null_count:
         return None
     if is_whole:  # only now, since as a whole number Arrow would also take 0x1F
         with suppress(pa.ArrowInvalid):
