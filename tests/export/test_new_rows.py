@@ -1,88 +1,24 @@
 """New rows are read as the training rows were, whichever way they come."""
 
-import csv
 import io
 import json
-import random
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from datetime import datetime, timedelta
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import polars
 import pytest
-from databases import IMPORTS, QueryError, run, sql_answers
+from databases import run
+from routes import assert_all_answer, command, exported, of, trained
 from sample_files import Shown, workbook
 
 import dtree
-from dtree.cli import main
-from dtree.export.predictions import predictions_table, read_rows_for, to_csv_bytes, to_xlsx_bytes
+from dtree.export.predictions import predictions_table, read_rows_for
 from dtree.export.saved import dumps, loads
-from dtree.table.examples import Examples
 from dtree.table.new_rows import read_new_rows
-from dtree.table.read import ReadOptions, read_source
+from dtree.table.read import ReadOptions
 from dtree.table.read.options import Hints
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
-
-def as_csv(rows, separator=",", encoding="utf-8"):
-    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
-    return text.getvalue().encode(encoding)
-
-
-def trained(data, learner=dtree.CARTClassifier, **options):
-    X = dtree.read_table(io.BytesIO(data), **options)
-    y = X.pop("y")
-    return learner().fit(X, y)
-
-
-def exported(model):
-    names = {}
-    exec(dtree.export_python(model), names)
-    return names["predict"]
-
-
-def command(*arguments):
-    out, err = io.TextIOWrapper(io.BytesIO()), io.StringIO()
-    with redirect_stdout(out), redirect_stderr(err):
-        assert main([*map(str, arguments)]) == 0
-    return out.buffer.getvalue().decode(), err.getvalue()
-
-
-def routes(model, data, folder, separator=",", encoding="utf-8"):
-    """The answers for a file with a column y, by every way that there is to get them."""
-    dtree.save(model, folder / "model.json")
-    (folder / "new").write_bytes(data)
-    loaded, classes = dtree.load(folder / "model.json"), model.schema.classes
-    printed = command("predict", folder / "model.json", folder / "new")[0]
-    tested = read_new_rows(model.schema, data, with_target=True).frame
-    test = Examples.encode(model.schema, tested, tested["y"])
-    table = dtree.read_table(io.BytesIO(data), encoding=encoding, header=True)
-    answers = {
-        "file": predictions_table(model, read_rows_for(model, data).frame)["predicted y"],
-        "command": [row["predicted y"] for row in csv.DictReader(io.StringIO(printed))],
-        "test file": [classes[k] for k in model.predictions(test.X)],
-        "read_table": loaded.predict(table.reindex(columns=model.schema.names)),
-    }
-    if not data.startswith(b"PK"):
-        rows = [*csv.DictReader(io.StringIO(data.decode(encoding)), delimiter=separator)]
-        answers["text"] = model.predict(pd.DataFrame(rows))
-        answers["python"] = map(exported(loaded), rows)
-    return {route: list(found) for route, found in answers.items()}
-
-
-def assert_all_answer(model, cells, expected, folder, encoding="utf-8"):
-    data = cells
-    if not isinstance(cells, bytes):
-        data = as_csv([["x", "y"], *zip(cells, expected, strict=True)], encoding=encoding)
-    found = routes(model, data, folder, encoding=encoding)
-    assert found == {route: list(expected) for route in found}
-
-
-def of(cells, classes, encoding="utf-8"):
-    return as_csv([["x", "y"], *zip(cells, classes, strict=True)], encoding=encoding)
 
 
 HALVES = ["early"] * 6 + ["late"] * 6
@@ -227,65 +163,6 @@ def test_measurements_held_as_text_are_numbers_and_codes_are_not():
         assert kind(codes) == "category"
 
 
-AS_TYPED = [
-    ["name", "age", "empty", "pay", "when", "phone"],
-    ["Ann", "unknown", "", "unknown", "", ""],
-    ["Bo", "44", "", "about 4000", "01/12/2024", "+44 20 0000"],
-    ["", "", "", "", "", ""],
-    ["=1+1", "?", "", "-", " 2024-01-02", "007"],
-    ["name", "age", "empty", "pay", "when", "phone"],
-    ["'=1", "20", "", "1.50", "", "#N/A"],
-]
-
-
-def signed_model():
-    X = pd.DataFrame({"age": [20, 50], "pay": [1.5, 2], "when": pd.to_datetime(["2024", "2025"])})
-    return dtree.CARTClassifier().fit(X, ["-ve", "+ve"])
-
-
-@pytest.mark.parametrize("last", [["Mary Ann Smith", *[""] * 5], ["Total", "64", *[""] * 4]])
-def test_predictions_return_every_row_and_cell_as_typed(last):
-    model, rows = signed_model(), [*AS_TYPED, last]
-    data = to_csv_bytes(pd.DataFrame(rows[1:], columns=rows[0]))
-    table = predictions_table(model, read_rows_for(model, data).frame)
-    assert table["predicted y"][1] == "+ve"
-
-    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx_bytes(table))).active
-    cells = [["" if cell.value is None else str(cell.value) for cell in row] for row in sheet]
-    assert [row[:6] for row in cells] == rows
-    assert [row[6] for row in cells[1:]] == table["predicted y"].tolist()
-    assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
-
-    written = [*csv.reader(io.StringIO(to_csv_bytes(table).decode("utf-8-sig")))]
-    guarded = {"+44 20 0000": "'+44 20 0000", "=1+1": "'=1+1", "'=1": "''=1"}
-    assert [row[:6] for row in written] == [[guarded.get(c, c) for c in row] for row in rows]
-    assert written[2][6] == "'+ve"
-    again = read_source(to_csv_bytes(table)).frame
-    assert {"=1+1", "'=1"} <= set(again["name"]) and set(again["predicted y"]) <= {
-        "+ve",
-        "-ve",
-        "predicted y",
-    }
-
-
-def test_a_workbooks_cells_come_back_in_their_own_types(tmp_path):
-    row = [44, Shown(0.125, "0.0%"), datetime(2024, 1, 2), "44", timedelta(hours=30)]
-    dtree.save(signed_model(), tmp_path / "m.json")
-    (tmp_path / "in.xlsx").write_bytes(workbook(Data=[["age", "pay", "when", "id", "took"], row]))
-    command("predict", tmp_path / "m.json", tmp_path / "in.xlsx", "--output", tmp_path / "out.xlsx")
-    _, values = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
-    assert values[:6] == (44, 0.125, *row[2:], "+ve")
-    printed = command("predict", tmp_path / "m.json", tmp_path / "in.xlsx")[0]
-    assert printed.splitlines()[1].startswith("44,12.5%,2024-01-02,44,")
-
-
-def test_unnamed_and_repeated_columns_come_back_as_they_were():
-    model = trained(of([1, 9], "ab"))
-    table = predictions_table(model, read_rows_for(model, b",X,,n,n\n0,9,,1,2\n").frame)
-    assert to_csv_bytes(table).splitlines()[1].startswith(b"0,9,,1,2,b,")
-    assert list(table)[:6] == ["", "X", "", "n", "n", "predicted y"]
-
-
 def test_dates_in_the_other_order_are_said():
     model = trained(of(["01/02/2024", "03/04/2024"], "ab"))
     with pytest.warns(UserWarning, match="another order"):
@@ -334,112 +211,12 @@ def test_a_model_without_a_record_takes_the_values_as_they_were_read():
     assert model.predict(dtree.read_table(io.BytesIO(b"x;k\n1,250;a\n"))).tolist() == ["a"]
 
 
-def test_values_changed_after_reading_are_the_ones_shown():
-    model = signed_model()
-    frame = read_rows_for(model, b"age,pay,when\n20,1,\n21,1,\n").frame
-    assert predictions_table(model, frame[1:])["age"].tolist() == ["21"]
-    frame["age"] += 40
-    assert predictions_table(model, frame)["age"].tolist() == [60, 61]
-
-
-def test_a_blank_line_is_a_row_only_in_a_file_of_one_column():
-    model = trained(of([1, 9], "ab"))
-    assert len(read_rows_for(model, b"x\n1\n\n9\n").frame) == 3
-    assert len(read_rows_for(model, b"Title\n\nx,z\n1,a\n\n,\n9,b\n\n").frame) == 3
-
-
 def test_a_version_1_model_keeps_its_century():
     saved = json.loads(dumps(trained(of(["2010-01-01", "2060-01-01"], "ab"))))
     for feature in saved["schema"]["features"]:
         del feature["spelling"], feature["ordered"], feature["read"]
     model = loads(json.dumps(saved | {"version": 1}))
     assert model.predict(read_rows_for(model, b"x\n3/25/58\n").frame).tolist() == ["b"]
-
-
-def grouped(value, mark, gap):
-    return f"{value:,.3f}".translate(str.maketrans({",": gap, ".": mark}))
-
-
-def random_file(rng):
-    """A table's true values, and the same as cells in spellings drawn at random."""
-    mark, gap = rng.choice([(".", ","), (",", "."), (",", " "), (".", "")])
-    order = rng.choice(
-        ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%m-%d-%y %I:%M %p", "%d %b %Y", "%Y/%m/%d"]
-    )
-    dress = rng.choice(["{}", "£{}", "{} €", "{}%"])
-    blank = rng.choice(["", "?", "NA", "n/a", "-999"])
-    labels = rng.choice([["Red", "Dark green", "Café"], ["AA", "Aa", "aa"], ["TRUE", "FALSE"]])
-    n = 40
-    truth = pd.DataFrame(
-        {
-            "size": [0.5] + [rng.randrange(1000, 9999) / 1000 for _ in range(n - 1)],
-            "price": [0.5] + [rng.randrange(10**7) / 1000 for _ in range(n - 1)],
-            "count": [rng.randrange(900, 3000) for _ in range(n)],
-            "day": [datetime(1958, 1, 25)]
-            + [datetime(*map(rng.randrange, (1959, 1, 1), (2005, 13, 14))) for _ in range(n - 1)],
-            "took": [timedelta(minutes=rng.randrange(1400)) for _ in range(n)],
-            "kind": [labels[row % len(labels)] for row in range(n)],
-        }
-    )  # fmt: skip
-    write = {
-        "size": lambda value: grouped(value, mark, gap),
-        "price": lambda value: dress.format(grouped(value, mark, gap)),
-        "count": lambda value: f"{value:,.0f}".replace(",", gap),
-        "day": lambda value: value.strftime(order),
-        "took": lambda value: f"{value.seconds // 3600}:{value.seconds // 60 % 60:02}",
-        "kind": lambda value: (
-            f" {value.upper()}" if "Red" in labels and rng.random() < 0.1 else value
-        ),
-    }
-    truth = truth.mask([[row > 3 and rng.random() < 0.1 for _ in write] for row in range(n)])
-    rows = [
-        [blank if pd.isna(row[name]) else write[name](row[name]) for name in write]
-        for row in truth.to_dict("records")
-    ]
-    return truth, rows, {"missing": [blank]} if blank == "-999" else {}
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_any_rows_of_a_table_get_their_own_answers_by_every_route(seed, tmp_path):
-    rng = random.Random(seed)
-    truth, rows, options = random_file(rng)
-    y = [rng.choice("abc") for _ in rows]
-    names, rows = [*truth, "y"], [[*row, answer] for row, answer in zip(rows, y, strict=True)]
-    layout = rng.choice(",;\t|"), rng.choice(["utf-8", "utf-16", "cp1252"])
-    learner = rng.choice([dtree.CARTClassifier, dtree.ID3Classifier, dtree.C45Classifier])
-    data = as_csv([names, *rows], *layout)
-    table = dtree.read_table(io.BytesIO(data), **options)
-    for name in truth.select_dtypes(exclude="str"):
-        pd.testing.assert_series_equal(table[name], truth[name], check_dtype=False)
-    model = trained(data, learner, **options)
-    expected = model.predict(truth)
-    for size in (1, 3, 12):
-        some = rng.sample(range(len(rows)), size)
-        found = routes(
-            model, as_csv([names, *(rows[row] for row in some)], *layout), tmp_path, *layout
-        )
-        assert found == dict.fromkeys(found, expected[some].tolist())
-
-
-@pytest.mark.parametrize(("dialect", "storage"), IMPORTS)
-def test_sql_on_any_rows_answers_the_same_or_fails(dialect, storage):
-    n_answered = 0
-    for seed in range(12):
-        rng = random.Random(seed)
-        truth, rows, options = random_file(rng)
-        rows = [[*truth, "y"], *([*row, rng.choice("abc")] for row in rows)]
-        table = dtree.read_table(io.BytesIO(as_csv(rows)), **options)
-        features = ["kind", rng.choice(["size", "price", "count", "day"])]
-        learner = rng.choice([dtree.CARTClassifier, dtree.ID3Classifier, dtree.C45Classifier])
-        model = learner().fit(table[features], table["y"])
-        for size in (1, 3, 40):
-            some = rng.sample(range(len(truth)), size)
-            text = as_csv([rows[0], *(rows[1 + row] for row in some)]).decode()
-            with suppress(QueryError):
-                found = sql_answers(model, text, dialect, storage)
-                assert found == model.predict(truth.iloc[some]).tolist(), (seed, text)
-                n_answered += 1
-    assert n_answered >= 12
 
 
 def test_the_command_writes_sql_for_a_database(tmp_path):
