@@ -259,14 +259,8 @@ def _split(plan: Plan) -> tuple[Ints, int, tuple[str, ...], TrainTest, Reading |
     notes, weight = tuple(chosen.notes), plan.roles.weight
     if reading and weight and not weight_column(chosen, reading.frame):
         notes += (f"The test file has no column {quote(weight)}, so each of its rows counts once.",)
-    own, given = plan.source, plan.source.test_file
-    is_same_file = own.file and given and own.file.digest == given.digest
-    if (
-        is_same_file
-        and reading
-        and own.reading
-        and reading.options.sheet == own.reading.options.sheet
-    ):
+    source = plan.source
+    if reading and source.comes_from(source.test_file) and reading.options.sheet == source.sheet:
         notes += ("The test file is the training table itself, so it tests nothing new.",)
     return chosen.kept, chosen.n_without_target, notes, replace(split, train=train), reading
 

@@ -154,11 +154,18 @@ class Source:
         title = f"{original.title} (edited)"
         return replace(original._holding(frame), title=title, unedited=original)
 
+    def comes_from(self, file: File | None) -> bool:
+        return bool(self.file and file and self.file.digest == file.digest)
+
+    @property
+    def sheet(self) -> str | None:
+        return self.reading.options.sheet if self.reading else None
+
     def beside(self, file: File) -> File:
         """A second file. If it is this table's own workbook, it means another sheet."""
-        if not (self.file and self.reading and self.file.digest == file.digest):
+        if not self.comes_from(file):
             return file
-        return replace(file, hints=replace(file.hints, not_sheet=self.reading.options.sheet))
+        return replace(file, hints=replace(file.hints, not_sheet=self.sheet))
 
     def tested_on(self, file: File) -> "Source":
         """With a cache of its own, so that nothing of the visitor's file reaches a shared one."""

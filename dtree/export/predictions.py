@@ -37,7 +37,7 @@ def predictions_table(model: Estimator, frame: pd.DataFrame) -> pd.DataFrame:
 def predictions(model: Estimator, frame: pd.DataFrame) -> pd.DataFrame:
     """ "predicted <target>" and "P(<class>)" for each class, under names that the frame lacks."""
     schema = model.schema
-    is_named = {f.name for f in schema.features if f.is_read} <= set(frame.columns)
+    is_named = set(schema.names_read) <= set(frame.columns)
     rows = frame.reindex(columns=schema.names) if is_named else frame
     X = encode_features(schema, rows, type(model).__name__)
     answers = model.predictions(X)

@@ -63,7 +63,10 @@ def apply_edits(
         read(row, "A new row") for row in added if any(v not in (None, "") for v in row.values())
     ]
     edited = pd.DataFrame(
-        {name: _typed([row.get(name) for row in rows], like) for name, like in original.items()}
+        {
+            name: _typed([row.get(name) for row in rows], feature, original[name])
+            for name, feature in features.items()
+        }
     )
     edited.attrs = original.attrs
     return edited
@@ -97,8 +100,7 @@ def _written(column: pd.Series) -> list[str | None]:
     return [None if np.isnan(number) else feature.as_typed(number) for number in numbers]
 
 
-def _typed(cells: list[Any], like: pd.Series) -> pd.Series:
-    feature = describe(like)
+def _typed(cells: list[Any], feature: Feature, like: pd.Series) -> pd.Series:
     if feature.is_nominal:
         return pd.Series(_categories(cells, feature))
     values = pd.Series(cells, dtype=DTYPES[feature.kind])

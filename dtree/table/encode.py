@@ -60,7 +60,7 @@ def encode_features(schema: Schema, X: Any, reader: str = "the model") -> Floats
     """X as a contiguous (rows, features) matrix. A DataFrame's columns are matched by name."""
     table = _as_table(X := _as_pandas(X))
     if schema.named and isinstance(X, pd.DataFrame):
-        absent = [f.name for f in schema.features if not f.is_read and f.name not in _names(X)]
+        absent = set(schema.names).difference(schema.names_read, _names(X))
         table = _select(X.assign(**dict.fromkeys(absent, np.nan)) if absent else X, schema.names)
     if table.shape[1] != len(schema.features):
         raise DataError(
@@ -85,13 +85,14 @@ def _encode(features: Sequence[Feature], columns: list[pd.Series]) -> Floats:
     matrix = np.empty((len(columns[0]), len(columns)), order="F")
     waiting = {}
     for i, (feature, column) in enumerate(zip(features, columns, strict=True)):
-        cells = _guessed_cells(feature, column)
         if not feature.is_read:
             matrix[:, i] = np.nan
-        elif cells is None and _takes_any_number(feature) and column.dtype.kind in "fiub":
+        elif (cells := _guessed_cells(feature, column)) is not None:
+            waiting[i] = cells
+        elif _takes_any_number(feature) and column.dtype.kind in "fiub":
             matrix[:, i] = column.to_numpy(np.float64, na_value=np.nan)
         else:
-            waiting[i] = _cells(feature, column) if cells is None else cells
+            waiting[i] = _cells(feature, column)
     found = read_features(
         [_informed(features[i], columns[i]) for i in waiting], [*waiting.values()]
     )

@@ -113,6 +113,11 @@ class Schema:
         return tuple(feature.name for feature in self.features)
 
     @cached_property
+    def names_read(self) -> tuple[str, ...]:
+        """The columns that new rows must have."""
+        return tuple(feature.name for feature in self.features if feature.is_read)
+
+    @cached_property
     def class_labels(self) -> tuple[str, ...]:
         return tuple(map(label, self.classes))
 

@@ -134,12 +134,7 @@ def second_file(prefix: str, file: File, reading: Reading | None, change: Change
             if isinstance(note, Doubt):
                 say(note, "note")
 
-    def attempt(values: dict[str, Any]) -> None:
-        try:
-            change(values)
-        except DataError as error:
-            st.session_state["override_problem"] = str(error)
-
+    attempt = partial(_attempt, change)
     _say_problem()
     with st.expander("How this file was read", key=f"{prefix}_ways"):
         for note in notes:
@@ -179,15 +174,23 @@ def rescue() -> None:
         st.button("Dismiss", "dismiss", on_click=state.forget_refusal)
 
 
-def _override(values: dict[str, Any]) -> None:
+def _attempt(change: Change, values: dict[str, Any]) -> None:
+    """An override that fails changes nothing, and `_say_problem` tells why."""
+    try:
+        change(values)
+    except DataError as error:
+        st.session_state["override_problem"] = str(error)
+
+
+def _reread(values: dict[str, Any]) -> None:
     table = state.table()
     if {"sheet", "header", "separator"} & set(values):  # These change what the columns are.
         values = values | {"types": None}
-    try:
-        with st.spinner("Reading the table again"):
-            state.revise(table.reread(replace(table.read_options, **values)))
-    except DataError as error:
-        st.session_state["override_problem"] = str(error)
+    with st.spinner("Reading the table again"):
+        state.revise(table.reread(replace(table.read_options, **values)))
+
+
+_override = partial(_attempt, _reread)
 
 
 def _controls(prefix: str, options: ReadOptions, reading: Reading | None, change: Change) -> None:

@@ -32,7 +32,7 @@ class Batch:
 
 def batch(predictor: Predictor) -> None:
     say("Predict a whole file", "heading")
-    names = shorten(", ".join(f.name for f in predictor.model.schema.features if f.is_read), 300)
+    names = shorten(", ".join(predictor.model.schema.names_read), 300)
     say(
         f"It needs these columns, in any order: {names}. Every cell comes back as it is.", "caption"
     )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-import clevercsv
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -33,6 +32,8 @@ def find_separator(head: str, names: tuple[str, ...]) -> str:
     if (not signs or (signs == ["\t"] and is_aligned)) and _spaces_line_up(lines):
         return " "
     if len(signs) > 1:  # It is slow, so it gets the first few lines and some from below any title.
+        import clevercsv  # slow to load too, and most files have only one such sign
+
         some = [_LONG_CELL.sub("", line)[:300] for line in lines[:4] + lines[4:][-12:]]
         dialect = clevercsv.Detector().detect("\n".join(some), delimiters=signs)
         signs = [dialect.delimiter] if dialect and dialect.delimiter else signs
